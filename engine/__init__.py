@@ -1,0 +1,1 @@
+"""Everything about formulas. Callers use `engine.facade.Engine` and the values in `engine.values`."""

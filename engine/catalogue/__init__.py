@@ -1,0 +1,1 @@
+"""The known formulas, as data files by field, and their loader."""

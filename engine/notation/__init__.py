@@ -1,0 +1,1 @@
+"""MathML, LaTeX and typed text become one layout tree, and that an operator tree."""

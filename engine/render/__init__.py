@@ -1,0 +1,1 @@
+"""Formulas and their marks become PNG pictures."""

@@ -1,0 +1,1 @@
+"""Formulas for a term: sources, extraction and ranking."""

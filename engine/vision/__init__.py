@@ -1,0 +1,1 @@
+"""Pictures: intake, classifier, page layout and reader."""

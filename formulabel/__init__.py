@@ -1,0 +1,1 @@
+"""The program: command line, configuration and workers. It wires the other packages together."""

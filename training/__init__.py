@@ -1,0 +1,1 @@
+"""Makes the model files. Not installed with the bot."""
