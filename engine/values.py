@@ -22,7 +22,7 @@ class Label:
 
     `concept` is what `Engine.explain` takes: the name itself, or for a role such as "Prior", that
     of the whole. `number` is its mark in the picture. With "resembles", `difference` says what
-    differs, as a clause: "has −4ac where this has +4ac".
+    differs, as a clause: "has −4ac where this has +4ac". `text` is `latex` in plain Unicode.
     """
 
     name: str
@@ -35,6 +35,7 @@ class Label:
     letters: tuple[Letter, ...] = ()
     number: int | None = None
     difference: str | None = None
+    text: str = ""
 
 
 @dataclass(frozen=True)
