@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import accumulate
 
+from engine.notation.brackets import sign_of
+from engine.notation.characters import RELATIONS
 from engine.notation.layout import (
     Accent,
     Fenced,
@@ -19,8 +21,8 @@ from engine.notation.layout import (
 )
 from engine.render.marks import Mark, spans
 
-RELATIONS = frozenset("=≠<>≤≥⩽⩾≪≫≈≃≅≡∼∝≔≜∈∉⊂⊃⊆⊇→←↔⇒⇐⇔⟶⟹⟺↦⇌")
 _TERM_SIGNS = frozenset("+−±∓∪∩∨∧⊕")
+_SPACED_SIGNS = RELATIONS | _TERM_SIGNS
 _PHONE_WIDTH = 24.0  # at 15 points to the em, across a phone's 360
 
 
@@ -60,25 +62,21 @@ def break_lines(row: Row, marks: Sequence[Mark], limit: float) -> list[Row]:
 
 def _break_cost(before: Node, after: Node) -> float:
     """As in print: after a comma, before a relation, before a sum's term, and last inside a product."""
-    if isinstance(after, Space) or _is_sign(after, frozenset(",;.")):
+    if isinstance(after, Space) or sign_of(after) in (",", ";", "."):
         return 20
-    if _is_sign(before, RELATIONS | _TERM_SIGNS):
+    if sign_of(before) in _SPACED_SIGNS:
         return 10
-    if _is_sign(after, RELATIONS) or (isinstance(before, Space) and before.ems >= 1):
+    if sign_of(after) in RELATIONS or (isinstance(before, Space) and before.ems >= 1):
         return 0
-    if _is_sign(before, frozenset(",;")):
+    if sign_of(before) in (",", ";"):
         return 0.5
-    return 1 if _is_sign(after, _TERM_SIGNS) else 5
-
-
-def _is_sign(node: Node, signs: frozenset[str]) -> bool:
-    return isinstance(node, Symbol) and node.role == "operator" and node.text[-1:] in signs
+    return 1 if sign_of(after) in _TERM_SIGNS else 5
 
 
 def _node_width(node: Node) -> float:
     match node:
         case Symbol(role="operator"):
-            return 1.3 if _is_sign(node, RELATIONS | _TERM_SIGNS) else 0.8
+            return 1.3 if sign_of(node) in _SPACED_SIGNS else 0.8
         case Symbol():
             return sum(1 if unicodedata.east_asian_width(letter) == "W" else 0.55 for letter in node.text)
         case Space():

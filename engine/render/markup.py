@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from engine.notation.brackets import sign_of
 from engine.notation.layout import (
     Accent,
     Fenced,
@@ -62,21 +63,31 @@ class _Writer:
     def _line(self, row: Row, *, continues: bool = True) -> str:
         run = longest_run(row, self.marks)
         if not run:
-            lead = ["ghost"] if continues and row and _is_operator(row[0]) else []
-            return " ".join([*lead, *map(self._node, row)])
+            return self._unmarked(row, continues=continues)
         before, after = row[: run.start], row[run.end :]
-        follows_operand = not _is_operator(before[-1]) if before else continues
+        follows_operand = not sign_of(before[-1]) if before else continues
         # Typst would keep a space beside a box, so these are joined without.
         return (
             self._line(before, continues=continues)
             + self._outline(row[run.start : run.end], run, continues=follows_operand)
-            + self._line(after, continues=not _is_operator(row[run.end - 1]))
+            + self._line(after, continues=not sign_of(row[run.end - 1]))
         )
+
+    def _unmarked(self, row: Row, *, continues: bool) -> str:
+        parts = []
+        for node in row:
+            # Typst takes a sign for unary at the start of a box, and after a name as in `pH − 7`.
+            if continues and sign_of(node):
+                parts.append("ghost")
+            parts.append(self._node(node))
+            base = node.base if isinstance(node, Scripts) else node
+            continues = isinstance(base, Symbol) and base.role == "name"
+        return " ".join(parts)
 
     def _outline(self, row: Row, run: Run, *, continues: bool) -> str:
         inner = replace(self, marks=tuple(mark for mark in self.marks if mark not in run.marks))
         body = inner.row(row, continues=continues)
-        if continues and _is_operator(row[-1]):
+        if continues and sign_of(row[-1]):
             body += " ghost"
         if run.marks[0].slip:
             return f"slip({self._sized(body)})"
@@ -135,7 +146,7 @@ class _Writer:
         """The cells are joined, so that one outline can hold both sides of a relation."""
         row: list[Node] = []
         for column, cell in enumerate(cells):
-            if column and column % 2 == 0:
+            if row and column % 2 == 0 and not sign_of(row[-1]):
                 row.append(Space(1))
             row += cell
         if len(cells) > 1 and not cells[0]:
@@ -147,7 +158,3 @@ class _Writer:
 
     def _sized(self, source: str) -> str:
         return f"{_SIZES[self.size]}({source}, cramped: #false)"
-
-
-def _is_operator(node: Node) -> bool:
-    return isinstance(node, Symbol) and node.role == "operator"

@@ -6,8 +6,8 @@ numeric escape, which Typst never reads as syntax.
 
 import unicodedata
 
+from engine.notation.characters import RELATIONS
 from engine.notation.layout import Font, Symbol
-from engine.render.lines import RELATIONS
 
 _FONTS: dict[Font, str] = {
     "upright": "upright", "bold": "bold", "script": "cal", "blackboard": "bb",
