@@ -23,6 +23,7 @@ from engine.render.marks import Mark, spans
 
 _TERM_SIGNS = frozenset("+−±∓∪∩∨∧⊕")
 _SPACED_SIGNS = RELATIONS | _TERM_SIGNS
+_WIDEST_SPACE = 4.0
 _PHONE_WIDTH = 24.0  # at 15 points to the em, across a phone's 360
 
 
@@ -80,7 +81,8 @@ def _node_width(node: Node) -> float:
         case Symbol():
             return sum(1 if unicodedata.east_asian_width(letter) == "W" else 0.55 for letter in node.text)
         case Space():
-            return node.ems
+            # Negative space would pull glyphs under an outline.
+            return min(max(node.ems, 0), _WIDEST_SPACE)
         case Fraction():
             return max(width(node.numerator), width(node.denominator)) + 0.2
         case Root():

@@ -31,7 +31,6 @@ _ORNAMENTS: dict[Ornament, str] = {
 _SIZES = ("display", "inline", "script", "sscript")
 _DISPLAY, _INLINE, _SCRIPT, _SMALLEST = range(4)
 _BADGE_WIDTH = 0.6  # ems
-_WIDEST_SPACE = 4.0
 
 
 def write_markup(row: Row, marks: Sequence[Mark], palette: Palette) -> str:
@@ -105,8 +104,7 @@ class _Writer:
             case Symbol():
                 return write_symbol(node)
             case Space():
-                # Negative space would pull glyphs under an outline.
-                return f"#h({min(max(node.ems, 0), _WIDEST_SPACE):.3f}em)"
+                return f"#h({width((node,)):.3f}em)"
             case Fraction():
                 parts = replace(self, size=min(self.size + 1, _SMALLEST))
                 above, below = parts.row(node.numerator), parts.row(node.denominator)
