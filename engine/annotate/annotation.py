@@ -1,0 +1,113 @@
+"""From a formula to its labels and its picture."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from engine.annotate.finding import Finding
+from engine.annotate.index import Index, load_index
+from engine.annotate.parts import name_parts
+from engine.annotate.query import read_query
+from engine.annotate.search import Search
+from engine.annotate.wholes import name_lookalike, name_wholes
+from engine.notation.layout import Node, Row, Symbol, rows_of, walk
+from engine.notation.meaning.write import write_term
+from engine.notation.write_latex import write_latex
+from engine.notation.write_mathml import write_mathml
+from engine.notation.write_text import write_text
+from engine.render.formula import Mark, draw_formula
+from engine.values import Annotation, Label, Letter, Theme
+
+
+def annotate_row(
+    catalogues: tuple[str, ...], row: Row, *, words: str = "", theme: Theme | None = None, sure: bool = True
+) -> Annotation:
+    """`words` help to choose between concepts. Unless `sure` of the formula itself, no label says "is"."""
+    return annotate_with(load_index(catalogues), row, words=words, theme=theme, sure=sure)
+
+
+def annotate_with(
+    index: Index, row: Row, *, words: str = "", theme: Theme | None = None, sure: bool = True
+) -> Annotation:
+    findings = _findings(index, row, words)
+    parts = [finding for finding in findings if not finding.whole]
+    position = {node: place for place, node in enumerate(walk(row))}
+    # Numbers run from left to right, and two names for one place share theirs.
+    ordered = sorted(
+        parts, key=lambda part: (min(position.get(leaf, 0) for leaf in part.leaves), -len(part.leaves))
+    )
+    numbers = {
+        leaves: number for number, leaves in enumerate(dict.fromkeys(part.leaves for part in ordered), 1)
+    }
+    labels = [
+        _label(finding, row, None if finding.whole else numbers[finding.leaves], sure) for finding in findings
+    ]
+    marks = {numbers[part.leaves]: Mark(_outline(row, part), numbers[part.leaves]) for part in parts}
+    return Annotation(
+        latex=write_latex(row),
+        mathml=write_mathml(row),
+        text=write_text(row),
+        opaque=sum(isinstance(node, Symbol) and node.role == "opaque" for node in position),
+        labels=tuple(labels),
+        png=draw_formula(row, [*marks.values(), *_slip_marks(findings)], theme) if theme else None,
+    )
+
+
+def _findings(index: Index, row: Row, words: str) -> list[Finding]:
+    query = read_query(row, index.words)
+    search = Search(index, query)
+    wholes = name_wholes(index, search, query.claims.values(), words) or name_lookalike(index, search)
+    asides = [
+        replace(finding, whole=False)
+        for claim in query.asides.values()
+        for finding in name_wholes(index, search, [claim], words)[:1]
+        if not finding.difference and all(finding.concept is not whole.concept for whole in wholes)
+    ]
+    asides = list({aside.name: aside for aside in asides}.values())
+    return wholes + [part for part in name_parts(index, search, query, wholes, asides) if part.leaves]
+
+
+def _label(finding: Finding, row: Row, number: int | None, sure: bool) -> Label:
+    written = row if finding.whole else _written(finding)
+    return Label(
+        name=finding.name,
+        concept=finding.concept.name,
+        latex=write_latex(written),
+        text=write_text(written),
+        whole=finding.whole,
+        certainty="is" if sure and not finding.difference else "resembles",
+        meaning=(finding.role or finding.concept).meaning,
+        link=finding.concept.link,
+        letters=tuple(_letters(finding)),
+        number=number,
+        difference=finding.difference,
+    )
+
+
+def _written(part: Finding) -> Row:
+    place = part.places[0]
+    return place.source if place.op in ("=", "<", "≤") and place.source else write_term(place)
+
+
+def _letters(finding: Finding) -> Iterator[Letter]:
+    if not finding.match:
+        return
+    bindings = finding.match.state.bindings
+    for key, variable in finding.match.pattern.variables.items():
+        if variable.meaning and key in bindings:
+            yield Letter(write_text(write_term(bindings[key])), variable.meaning)
+
+
+def _outline(row: Row, part: Finding) -> frozenset[Node]:
+    """The part's nodes, with the signs between neighbours so that they make one box."""
+    nodes = {node for place in part.places for node in place.nodes()}
+    for siblings in (row, *(inner for node in walk(row) for inner in rows_of(node))):
+        for before, sign, after in zip(siblings, siblings[1:], siblings[2:], strict=False):
+            joins = isinstance(sign, Symbol) and sign.text in "+·×*/"
+            if joins and any({before, after} <= set(place.nodes()) for place in part.places):
+                nodes.add(sign)
+    return frozenset(nodes)
+
+
+def _slip_marks(findings: list[Finding]) -> list[Mark]:
+    slips = findings[0].match.state.slips if findings and findings[0].match else ()
+    return [Mark(frozenset(slip.found.nodes()), None, slip=True) for slip in slips]

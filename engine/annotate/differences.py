@@ -1,0 +1,55 @@
+"""Says how a formula differs from the one it resembles, as a clause: "has −4ac where this has +4ac"."""
+
+import math
+
+from engine.annotate.evidence import ENOUGH
+from engine.annotate.unify import Match
+from engine.notation.meaning.evaluate import evaluate
+from engine.notation.meaning.term import Term, rewrite
+from engine.notation.meaning.write import write_signed, write_term
+from engine.notation.write_text import write_text
+
+
+def describe_slip(match: Match) -> str:
+    clauses = []
+    for slip in match.state.slips:
+        write = write_signed if set(slip.change) & {"+", "term"} else write_term
+        found = write_text(write(slip.found))
+        if slip.change == ("<", ">"):
+            clauses.append("has the inequality the other way round")
+        elif not slip.expected:
+            clauses.append(f"has no {found}")
+        else:
+            expected = write_text(write(_in_users_letters(slip.expected, match)))
+            clauses.append(
+                f"also has {expected}" if slip.missing else f"has {expected} where this has {found}"
+            )
+    return ", and ".join(dict.fromkeys(clauses))
+
+
+def _in_users_letters(pattern: Term, match: Match) -> Term:
+    return rewrite(pattern, lambda term: match.state.bindings.get(term.key) if term.op == "letter" else None)
+
+
+def swapped_letters(match: Match) -> str | None:
+    """The formula's own letters in each other's places, as in T = 2π√(g/L), are a slip and no renaming."""
+    pattern = match.pattern
+    moved = {key: term for key, term in match.state.bindings.items() if key != term.key}
+    if pattern.identity or not moved or moved.keys() != {term.key for term in moved.values()}:
+        return None
+    units = {pattern.variables[key].unit for key in moved}
+    if len(units) == 1 and pattern.structure >= ENOUGH:
+        return None
+    return (
+        f"has {' and '.join(write_text(write_term(term)) for term in moved.values())} in each other's places"
+    )
+
+
+def false_arithmetic(claim: Term) -> str | None:
+    """`3² + 4² = 6²` has Pythagoras' shape, and is false."""
+    if claim.op != "=" or any(node.op in ("log", "sin", "cos", "tan") for node in claim.walk()):
+        return None  # a base or a unit of angle may be left unsaid
+    left, right = (evaluate(side, lambda _: None) for side in claim.args)
+    if left is None or right is None or math.isclose(abs(left - right), 0, abs_tol=0.01 * abs(left)):
+        return None
+    return f"has equal sides, while these come to {left.real:.6g} and {right.real:.6g}"

@@ -1,0 +1,117 @@
+"""How much a match says: the rarity of its structure, plus how well its letters agree.
+
+The scale is set by two cases. `a² + b² = c²` must just be enough in any letters, and `F = ma` only
+with all three of its own.
+"""
+
+from collections import Counter
+from functools import lru_cache
+
+from engine.notation.meaning.term import Spelling, Term
+
+ENOUGH = 6.0
+# Between this and ENOUGH, a whole formula that fits exactly only "resembles" its concept.
+SUGGESTIVE = 4.8
+SLIP = 2.5
+REARRANGED = 0.6
+REPEATED_LETTER = 1.3
+MOST_FOR_A_LETTER = 3.4
+
+_OPERATORS = {
+    "=": 0, "_": 0, "letter": 0, "row": 0.5, "list": 0.7, "call": 0.8, "index": 0.5, "e": 1.0, "π": 1.7,
+    "<": 1.0, "≤": 1.0, "abs": 1.7, "sum": 2.0, "derivative": 2.0, "given": 2.0, "…": 1.5, "±": 2.0,
+    "integral": 2.2, "transpose": 2.0, "log": 2.2,
+}  # fmt: skip
+_OTHER_OPERATOR = 2.6
+_EXPONENTS = {-1.0: 0.4, 2.0: 1.7, 0.5: 2.0, -2.0: 2.1}
+_EVERYDAY_LETTERS = frozenset("abcnxyfgij")
+
+
+def own_weight(term: Term) -> float:
+    """The evidence in a node, without that in its arguments."""
+    if term.value is not None:
+        return _number_weight(term)
+    match term.op:
+        case "+":
+            return 1.0 * (len(term.args) - 1)
+        case "*":
+            return 0.4 * max(0, sum(factor.value is None for factor in term.args) - 1)
+        case "^":
+            exponent = term.args[1].value
+            return 1.5 if exponent is None else _EXPONENTS.get(exponent, 2.3)
+        case "derivative":
+            order = 0 if term.args[2].value == 1 else 1.5
+            return order + (1.2 if term.args[1].op == "_" else _OPERATORS[term.op])
+    return _OPERATORS.get(term.op, _OTHER_OPERATOR)
+
+
+def _number_weight(term: Term) -> float:
+    size = abs(term.value or 0)
+    if any(part.op == "π" for part in term.walk()):
+        return _OPERATORS["π"] + (term.op != "π")
+    if size in (0, 1):
+        return 0.6 if term.value else 0.5
+    return 1.2 if size in (2, 0.5) else 1.6 if size <= 10 and f"{size * 12:.6f}".endswith("000") else 2.4
+
+
+def structure_weight(term: Term) -> float:
+    uses: Counter[str] = Counter()
+    weight, pending = 0.0, [term]
+    while pending:
+        node = pending.pop()
+        weight += own_weight(node)
+        if node.op == "letter":
+            uses[node.key] += 1
+        elif node.value is None:
+            pending += _telling_arguments(node)
+    return weight + REPEATED_LETTER * sum(min(count - 1, 3) for count in uses.values())
+
+
+def _telling_arguments(term: Term) -> tuple[Term, ...]:
+    if term.op in ("sum", "product"):
+        return term.args[:2]
+    if term.op == "derivative":
+        return term.args[:2]
+    if term.op == "log" or (term.op == "^" and term.args[1].value is not None):
+        return term.args[:1]
+    return term.args
+
+
+def letter_worth(spelling: Spelling, *, measured: bool) -> float:
+    """The evidence when the user writes this very letter. An `a` says little, unless it has a unit."""
+    if len(spelling.stem) > 1 or not spelling.stem.isascii():
+        worth = 2.6
+    else:
+        worth = 2.0 if measured or spelling.stem not in _EVERYDAY_LETTERS else 1.0
+    return worth + (0.8 if spelling.accent or spelling.prefix else 0.5 if spelling.sub else 0)
+
+
+@lru_cache(maxsize=1 << 16)
+def agreement(usual: tuple[Spelling, ...], meaning: str, written: Spelling) -> float:
+    """How well a written letter fits the usual ones for a quantity, from 0 to 1."""
+    word = written.stem.casefold()
+    if len(word) > 2 and word in meaning.casefold():
+        return 1.0
+    # The form's own letter counts a little more, so that it settles ties between concepts.
+    return max(_likeness(spelling, written) * (0.96 if rank else 1) for rank, spelling in enumerate(usual))
+
+
+def _likeness(usual: Spelling, written: Spelling) -> float:
+    if usual.stem == written.stem:
+        share = 1.0
+    elif usual.stem.casefold() == written.stem.casefold():
+        share = 0.9 if len(usual.stem) > 1 else 0.55
+    elif usual.stem[0] == written.stem[0] == "[":
+        share = 0.7
+    else:
+        same_ornament = (usual.accent and usual.accent == written.accent) or (
+            usual.sub and usual.sub == written.sub
+        )
+        return 0.25 if same_ornament else 0
+    if usual.prefix != written.prefix:
+        share *= 0.8 if usual.prefix and written.prefix else 0.6
+    if usual.accent != written.accent:
+        share *= 0.6 if usual.accent else 0.85
+    if usual.sub != written.sub:
+        share *= 0.75 if usual.sub else 0.96
+    return share

@@ -1,0 +1,223 @@
+"""Unification of products and numeric powers, whose factors come in any order."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from itertools import combinations
+from typing import TYPE_CHECKING
+
+from engine.annotate.evidence import own_weight, structure_weight
+from engine.annotate.state import Slip, State
+from engine.notation.meaning.term import (
+    MINUS_ONE,
+    ONE,
+    Term,
+    coefficient,
+    multiply,
+    negate,
+    number,
+    opposite,
+    power,
+)
+
+if TYPE_CHECKING:
+    from engine.annotate.unify import Unifier
+
+_MOST_NUMBERS = 5
+
+
+def same_number(expected: float, written: float) -> bool:
+    """Loose enough for 3.14 and 0.693."""
+    return math.isclose(expected, written, rel_tol=1e-9 if expected % 1 == written % 1 == 0 else 1e-3)
+
+
+class Product:
+    """Matches the pattern's factors one by one. `scale` is what the target's unused numbers must come to."""
+
+    def __init__(
+        self, unifier: Unifier, pattern: Term, target: Term, *, part: bool = False, summand: bool = False
+    ) -> None:
+        self._unifier, self._pattern, self._target = unifier, pattern, target
+        self._part, self._summand = part, summand
+
+    def states(self, state: State) -> Iterator[State]:
+        factors = [factor for factor in self._pattern.factors if factor.value is None]
+        factors.sort(key=lambda factor: (factor.as_power[0].op == "letter", factor.op == "letter"))
+        return self._step(tuple(factors), self._target.factors, coefficient(self._pattern.factors), state)
+
+    def _step(
+        self, patterns: tuple[Term, ...], left: tuple[Term, ...], scale: float, state: State
+    ) -> Iterator[State]:
+        if not patterns:
+            yield from self._finish(left, scale, state)
+            return
+        unifier, pattern, rest = self._unifier, patterns[0], patterns[1:]
+        base, exponent = pattern.as_power
+        if (bound := state.bindings.get(base.key)) and (bound.value is not None or bound.op in ("*", "^")):
+            expected = bound if exponent == 1 else power(bound, number(exponent))
+            if (remaining := _without(left, expected.factors)) is not None:
+                yield from self._step(rest, remaining, scale * coefficient(expected.factors), state)
+            return
+        free = unifier.is_free(base, state)
+        for place, factor in enumerate(left):
+            remaining = left[:place] + left[place + 1 :]
+            for inner, sign in self._factor(pattern, factor, state, free=free):
+                yield from self._step(rest, remaining, scale * sign, inner)
+        if free:
+            yield from self._several_or_none(pattern, rest, left, scale, state)
+        if unifier.may_slip(state) and not state.slips and len(self._pattern.factors) > 1:
+            lacking = Slip(("factor", "none"), self._pattern, self._target)
+            for inner in unifier.slip(state, lacking, structure_weight(pattern) + 0.8):
+                yield from self._step(rest, left, scale, inner)
+
+    def _factor(
+        self, pattern: Term, factor: Term, state: State, *, free: bool
+    ) -> Iterator[tuple[State, float]]:
+        """States in which one factor fits, each with the sign that this moves onto the coefficient."""
+        unifier = self._unifier
+        base, exponent = pattern.as_power
+        written_base, written_exponent = factor.as_power
+        if factor.op == "number" and factor.value == -1:
+            return
+        if factor.value is not None and free:
+            yield from self._number(pattern, factor, state)
+        elif pattern.op == "^" and base is pattern:
+            yield from ((inner, 1) for inner in unifier.operator(pattern, factor, state))
+        elif exponent == written_exponent:
+            yield from ((inner, 1) for inner in self._bases(base, written_base, state))
+            if (
+                base.op == written_base.op == "+"
+                and exponent % 1 == 0
+                and (exponent % 2 == 0 or self._target.op == "*")
+            ):
+                for charged in unifier.charge(state, 0.1 if exponent % 2 == 0 else 0.5):
+                    flipped = unifier.unify(base, opposite(written_base), charged)
+                    yield from ((inner, (-1) ** exponent) for inner in flipped)
+        else:
+            if free and (ratio := written_exponent / exponent) > 1 and ratio % 1 == 0:
+                root = power(written_base, number(ratio)).at(
+                    factor.source, verbatim=exponent == 1 and factor.verbatim
+                )
+                yield from (
+                    (inner, 1) for inner in unifier.bind(base, root, state, 0 if exponent == 1 else 1.0)
+                )
+            if unifier.may_slip(state) and factor.value is None:
+                slip = Slip((f"^{exponent:g}", f"^{written_exponent:g}"), pattern, factor)
+                if exponent == -written_exponent:
+                    slip = slip._replace(expected=self._pattern, found=self._target)
+                for inner in self._bases(base, written_base, state):
+                    yield from ((slipped, 1) for slipped in unifier.slip(inner, slip))
+
+    def _bases(self, base: Term, written: Term, state: State) -> Iterator[State]:
+        unifier = self._unifier
+        if base.op in ("letter", "+"):
+            return unifier.unify(base, written, state)
+        return unifier.operator(base, written, state)
+
+    def _number(self, pattern: Term, factor: Term, state: State) -> Iterator[tuple[State, float]]:
+        unifier = self._unifier
+        variable, exponent = pattern.as_power
+        base, written_exponent = factor.as_power
+        if exponent == written_exponent:
+            value, cost = base, 0.0
+        elif factor.value and factor.value > 0:
+            root = factor.value ** (1 / exponent)
+            if exponent * written_exponent < 0 and exponent != 1:
+                return
+            # 16 may be a², but the square is not there to see.
+            value, cost = (
+                number(root),
+                0.7 if exponent == 1 else 1.0 if same_number(round(root), root) else own_weight(pattern),
+            )
+        else:
+            return
+        if base.op == "π":
+            cost += 1.5
+        yield from ((inner, 1) for inner in unifier.bind(variable, value, state, cost))
+        if self._summand and abs(exponent) == 1 and not unifier.pattern.physical:
+            # The b of ax² + bx + c is −5 in x² − 5x + 6.
+            yield from ((inner, -1) for inner in unifier.bind(variable, negate(value), state, cost + 0.3))
+
+    def _several_or_none(
+        self, pattern: Term, rest: tuple[Term, ...], left: tuple[Term, ...], scale: float, state: State
+    ) -> Iterator[State]:
+        """A letter stands for all the factors that are left, or for an unwritten 1."""
+        unifier = self._unifier
+        variable, exponent = pattern.as_power
+        if not self._part and not any(unifier.is_free(later.as_power[0], state) for later in rest):
+            wanted = [bound for later in rest if (bound := state.bindings.get(later.key))]
+            group = [
+                f
+                for f in _without(left, wanted) or ()
+                if f.value is None or (abs(scale) == 1 and f.value != -1)
+            ]
+            if len(group) > 1 and (value := _root(group, exponent)):
+                if len(group) == len(self._target.factors) and exponent == 1:
+                    value = self._target
+                remaining = tuple(factor for factor in left if factor not in group)
+                for inner in unifier.bind(variable, value, state, 0 if exponent == 1 else 0.5):
+                    yield from self._step(rest, remaining, scale, inner)
+        if not unifier.pattern.physical and len(self._pattern.factors) > 1 and exponent in (1, -2):
+            for value in (ONE, MINUS_ONE) if self._summand and exponent == 1 else (ONE,):
+                for inner in unifier.bind(
+                    variable, value, state, 0.5 + own_weight(pattern) + (value is not ONE) * 0.3
+                ):
+                    yield from self._step(rest, left, scale * (value.value or 1), inner)
+
+    def _finish(self, left: tuple[Term, ...], scale: float, state: State) -> Iterator[State]:
+        unifier = self._unifier
+        others = [factor for factor in left if factor.value is None]
+        written = coefficient(left)
+        if not others and same_number(scale, written):
+            yield state
+        elif self._part:
+            yield from self._leaving(left, scale, state) if others or same_number(scale, -written) else ()
+        elif unifier.may_slip(state):
+            if not others:
+                change = ("+", "−") if same_number(scale, -written) else (f"{scale:g}", f"{written:g}")
+                change = change[::-1] if change == ("+", "−") and scale < 0 else change
+                yield from unifier.slip(
+                    state, Slip(change, self._pattern, self._target), 0 if "+" in change else 0.7
+                )
+            elif len(others) == 1 and same_number(scale, written):
+                yield from unifier.slip(state, Slip(("none", "factor"), self._pattern, self._target), 1.5)
+
+    def _leaving(self, left: tuple[Term, ...], scale: float, state: State) -> Iterator[State]:
+        """A part takes just the numbers that make its coefficient."""
+        numbers = [factor for factor in left if factor.value is not None][:_MOST_NUMBERS]
+        for count in range(len(numbers) + 1):
+            for taken in combinations(numbers, count):
+                if same_number(scale, coefficient(taken)):
+                    spare = tuple(factor for factor in left if factor not in taken)
+                    cost = 0.3 if any(factor.value is None for factor in spare) else 0
+                    return self._unifier.charge(state._replace(spare=spare), cost)
+        return iter(())
+
+
+def _without(factors: tuple[Term, ...], unwanted: tuple[Term, ...] | list[Term]) -> tuple[Term, ...] | None:
+    """None if one of the unwanted factors is not there. Numbers are left alone."""
+    remaining = list(factors)
+    for gone in unwanted:
+        if gone.value is None:
+            place = next((at for at, factor in enumerate(remaining) if factor.key == gone.key), None)
+            if place is None:
+                return None
+            del remaining[place]
+    return tuple(remaining)
+
+
+def _root(group: list[Term], exponent: float) -> Term | None:
+    """`2x` for `4x²` and 2, provided that no letter is left under a root."""
+    if exponent == 1:
+        return multiply(group)
+    ratios = [factor.as_power[1] / exponent for factor in group if factor.value is None]
+    if (
+        any(ratio % 1 for ratio in ratios)
+        or not any(ratio > 0 for ratio in ratios)
+        or coefficient(group) <= 0
+    ):
+        return None
+    scale = coefficient(group) ** (1 / exponent)
+    letters = [power(factor, number(1 / exponent)) for factor in group if factor.value is None]
+    return multiply(letters if scale == 1 else [number(scale), *letters])

@@ -1,0 +1,94 @@
+"""Finds the matches for a query: LSI proposes candidates, and unification checks them."""
+
+from collections.abc import Iterable, Iterator
+
+from engine.annotate.cleared import cleared
+from engine.annotate.evidence import ENOUGH, SLIP, SUGGESTIVE
+from engine.annotate.features import features
+from engine.annotate.index import BASIC_HEAD_START, Index
+from engine.annotate.pattern import Kind, Pattern, kind_of
+from engine.annotate.query import Query
+from engine.annotate.state import Budget
+from engine.annotate.unify import Match, Unifier
+from engine.notation.meaning.term import Term
+
+MAX_STEPS = 60_000
+# Matches this far below the best are not worth finding.
+MARGIN = 2.0
+
+_WHOLE_CANDIDATES = 40
+_REARRANGED_CANDIDATES = 16
+_SLIP_CANDIDATES = 10
+_PART_CANDIDATES = 12
+
+
+class Search:
+    def __init__(self, index: Index, query: Query) -> None:
+        self._index, self._query = index, query
+        self.budget = Budget(MAX_STEPS)
+        claims = {**query.claims, **query.asides}
+        self._cleared = {
+            key: normal for key, claim in claims.items() if claim.op == "=" and (normal := cleared(claim))
+        }
+        terms = [
+            *claims.values(),
+            *self._cleared.values(),
+            *(terms[0] for terms in query.subexpressions.values()),
+        ]
+        vectors = index.space.project([features(term) for term in terms])
+        self._vectors = {term.key: vector for term, vector in zip(terms, vectors, strict=True)}
+
+    def whole_candidates(self, claim: Term, floor: float = SUGGESTIVE) -> Iterator[tuple[Pattern, Term]]:
+        """Each with the term to check it against: the claim, or the claim with its denominators cleared."""
+        for pattern in self._candidates(kind_of(claim), claim, _WHOLE_CANDIDATES, floor):
+            yield pattern, claim
+        if normal := self._cleared.get(claim.key):
+            for pattern in self._candidates("cleared", normal, _REARRANGED_CANDIDATES, max(floor, ENOUGH)):
+                yield pattern, normal
+
+    def wholes(self, claims: Iterable[Term], margin: float = MARGIN) -> list[Match]:
+        """The exact matches, and those with a slip that could still be better."""
+        matches: list[Match] = []
+        claims = list(claims)
+        floor = SUGGESTIVE
+        for claim in claims:
+            for pattern, term in self.whole_candidates(claim, floor):
+                if match := self._check(pattern, term, floor):
+                    matches.append(match._replace(target=claim))
+                    floor = max(floor, match.evidence - margin)
+        floor = max([SUGGESTIVE, *(match.evidence for match in matches)])
+        for claim in claims[:3]:
+            for pattern in self._candidates(kind_of(claim), claim, _SLIP_CANDIDATES, floor + SLIP, slack=2):
+                if not self._is_basic(pattern) and (
+                    match := Unifier(pattern, self.budget, floor, slips=True).best(claim)
+                ):
+                    matches.append(match)
+                    floor = max(floor, match.evidence - 1)
+        return matches
+
+    def lookalikes(self) -> Iterator[tuple[float, Pattern, Term]]:
+        """The nearest patterns to each claim, unchecked, with their likeness from 0 to 1."""
+        for claim in self._query.claims.values():
+            counts = features(claim)
+            for pattern in self._index.shelves[kind_of(claim)].nearest(
+                self._vectors[claim.key], _SLIP_CANDIDATES
+            ):
+                yield self._index.space.cosine(counts, features(pattern.term)), pattern, claim
+
+    def parts(self) -> Iterator[list[Match]]:
+        """Each part's matches, one for each place where it is written."""
+        for first, *others in self._query.subexpressions.values():
+            for pattern in self._candidates(kind_of(first), first, _PART_CANDIDATES, ENOUGH):
+                if match := self._check(pattern, first, ENOUGH, part=True):
+                    again = (self._check(pattern, other, ENOUGH, part=True) for other in others)
+                    yield [match, *filter(None, again)]
+
+    def _candidates(self, kind: Kind, term: Term, count: int, floor: float, slack: int = 0) -> list[Pattern]:
+        return self._index.shelves[kind].candidates(term, self._vectors[term.key], count, floor, slack=slack)
+
+    def _is_basic(self, pattern: Pattern) -> bool:
+        return self._index.concepts[pattern.concept].basic
+
+    def _check(self, pattern: Pattern, term: Term, floor: float, *, part: bool = False) -> Match | None:
+        floor -= BASIC_HEAD_START * self._is_basic(pattern)
+        return Unifier(pattern, self.budget, floor).best(term, part=part) if pattern.ideal >= floor else None

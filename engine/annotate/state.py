@@ -1,0 +1,34 @@
+"""How far a match has come."""
+
+from typing import NamedTuple
+
+from engine.notation.meaning.term import Term
+
+
+class Slip(NamedTuple):
+    """The user has `found` where the pattern has `expected`.
+
+    `change` is what became what, in a word each. With `missing`, `found` is the sum that lacks
+    `expected`; without `expected`, `found` is one summand too many.
+    """
+
+    change: tuple[str, str]
+    expected: Term | None
+    found: Term
+    missing: bool = False
+
+
+class State(NamedTuple):
+    """`cost` is the evidence lost so far. `spare` holds the summands or factors that a part leaves over."""
+
+    bindings: dict[str, Term]
+    cost: float = 0
+    slips: tuple[Slip, ...] = ()
+    spare: tuple[Term, ...] = ()
+
+
+class Budget:
+    """The steps of unification left to one formula. Once they are spent, every further match fails."""
+
+    def __init__(self, steps: int) -> None:
+        self.steps = steps

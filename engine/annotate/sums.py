@@ -1,0 +1,73 @@
+"""Unification of sums, whose summands come in any order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from engine.annotate.evidence import structure_weight
+from engine.annotate.state import Slip, State
+from engine.notation.meaning.term import DOTS, Term, add, opposite
+
+if TYPE_CHECKING:
+    from engine.annotate.unify import Unifier
+
+
+def match_sum(
+    unifier: Unifier, pattern: Term, target: Term, state: State, *, part: bool = False
+) -> Iterator[State]:
+    # The most particular summands go first: they fail soonest, and leave bare letters to take the rest.
+    summands = tuple(sorted(pattern.args, key=lambda term: (term.op == "letter", -len(term.key))))
+    surplus = len(target.summands) - len(summands)
+    open_ended = any(term.op == DOTS.op for term in summands)
+    takes_rest = summands[-1].op == "letter" and not unifier.pattern.physical
+    if surplus < -unifier.slips and not open_ended:
+        return
+    if surplus > unifier.slips and not (part or open_ended or takes_rest):
+        return
+    yield from _Sum(unifier, target, part=part, open_ended=open_ended).states(
+        summands, target.summands, state
+    )
+    if unifier.may_slip(state) and not state.slips and surplus == 0:
+        for slipped in unifier.slip(state, Slip(("order", "reversed"), pattern, target)):
+            yield from _Sum(unifier, target).states(summands, opposite(target).summands, slipped)
+
+
+class _Sum:
+    def __init__(
+        self, unifier: Unifier, target: Term, *, part: bool = False, open_ended: bool = False
+    ) -> None:
+        self._unifier, self._target, self._part, self._open_ended = unifier, target, part, open_ended
+
+    def states(self, patterns: tuple[Term, ...], left: tuple[Term, ...], state: State) -> Iterator[State]:
+        if not patterns:
+            yield from self._finish(left, state)
+            return
+        unifier, pattern, rest = self._unifier, patterns[0], patterns[1:]
+        tried = set()
+        for place, summand in enumerate(left):
+            if summand.key not in tried:
+                tried.add(summand.key)
+                for inner in unifier.unify(pattern, summand, state, summand=True):
+                    yield from self.states(rest, left[:place] + left[place + 1 :], inner)
+        if not rest and len(left) > 1 and pattern.op == "letter" and not self._part:
+            yield from unifier.unify(pattern, add(left), state._replace(cost=state.cost + 0.4))
+        if len(left) < len(patterns) and pattern.op != DOTS.op:
+            for inner in self._without(pattern, state):
+                yield from self.states(rest, left, inner)
+
+    def _without(self, pattern: Term, state: State) -> Iterator[State]:
+        lost = structure_weight(pattern) + 1
+        if self._open_ended:  # the user wrote out fewer terms of the series
+            return self._unifier.charge(state, lost + 1.3)
+        return self._unifier.slip(state, Slip(("term", "none"), pattern, self._target, missing=True), lost)
+
+    def _finish(self, left: tuple[Term, ...], state: State) -> Iterator[State]:
+        if not left:
+            yield state
+        elif self._open_ended:
+            yield from self._unifier.charge(state, 0.5 * len(left))
+        elif self._part:
+            yield from self._unifier.charge(state._replace(spare=left), 1.0)
+        elif len(left) == 1:
+            yield from self._unifier.slip(state, Slip(("none", "term"), None, left[0]), 1.5)

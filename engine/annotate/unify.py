@@ -1,0 +1,228 @@
+"""Checks a candidate: binds a pattern's variables to the user's terms, consistently and at least cost.
+
+Each method yields the states in which its pattern fits its target. A state that has lost more
+evidence than `limit` is dropped, so a common shape in foreign letters fails within a few steps.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+from typing import NamedTuple
+
+from engine.annotate.binding import binding_cost
+from engine.annotate.evidence import SLIP, own_weight, structure_weight
+from engine.annotate.pattern import Pattern, is_relation
+from engine.annotate.products import Product, same_number
+from engine.annotate.state import Budget, Slip, State
+from engine.annotate.sums import match_sum
+from engine.notation.meaning.evaluate import evaluate
+from engine.notation.meaning.term import UNORDERED, UNSAID, ZERO, Term, add, negate, opposite
+
+_STEPS_FOR_ONE_MATCH = 1500
+_CONFUSABLE = (
+    {"sin", "cos", "tan", "cot", "sec", "csc"}, {"sinh", "cosh", "tanh"}, {"arcsin", "arccos", "arctan"},
+    {"∪", "∩"}, {"∧", "∨"}, {"sum", "product"}, {"div", "curl", "grad"}, {"dot", "cross"}, {"max", "min"},
+    {"floor", "ceiling"},
+)  # fmt: skip
+_INTERCHANGEABLE = {
+    ("integral", "loop integral"): 0.3, ("loop integral", "integral"): 1.5, ("<", "≤"): 0.3, ("≤", "<"): 0.3,
+    ("transpose", "adjoint"): 0.5, ("=", "∼"): 0.8, ("∼", "="): 1.0, ("list", "commutator"): 0.2,
+    ("conjugate", "bar"): 0.2, ("bar", "conjugate"): 0.2, ("⇒", "→"): 0.0, ("→", "⇒"): 0.0,
+}  # fmt: skip
+_WITH_SOFT_LIMITS = ("sum", "product", "union", "intersection", "maximum", "minimum", "argmax", "argmin")
+
+
+class Match(NamedTuple):
+    pattern: Pattern
+    target: Term
+    state: State
+    evidence: float
+
+
+class Unifier:
+    def __init__(self, pattern: Pattern, budget: Budget, floor: float, *, slips: bool = False) -> None:
+        """Looks only for matches with at least `floor` evidence."""
+        self.pattern = pattern
+        self.limit = pattern.ideal - floor + 1e-6
+        self.slips = slips
+        self._budget = budget
+        self._last_step = max(0, budget.steps - _STEPS_FOR_ONE_MATCH)
+
+    def best(
+        self, target: Term, *, part: bool = False, bindings: dict[str, Term] | None = None
+    ) -> Match | None:
+        """With `part`, some of the target's summands or factors are enough."""
+        found = None
+        for state in self._top(self.pattern.term, target, State(bindings or {}), part):
+            unseen = sum(v.worth for key, v in self.pattern.variables.items() if key not in state.bindings)
+            if (cost := state.cost + unseen) <= self.limit:
+                found, self.limit = Match(self.pattern, target, state, self.pattern.ideal - cost), cost - 1e-3
+                if self.limit < 0:
+                    break
+        return found
+
+    def _top(self, pattern: Term, target: Term, state: State, part: bool) -> Iterator[State]:
+        if part and pattern.op == target.op == "+":
+            return match_sum(self, pattern, target, state, part=True)
+        if part and pattern.op == "*":
+            return Product(self, pattern, target, part=True).states(state)
+        return self.unify(pattern, target, state)
+
+    def charge(self, state: State, cost: float) -> Iterator[State]:
+        if state.cost + cost <= self.limit:
+            yield state._replace(cost=state.cost + cost) if cost else state
+
+    def may_slip(self, state: State) -> bool:
+        return self.slips and len(state.slips) < 3 and state.cost <= self.limit
+
+    def slip(self, state: State, slip: Slip, lost: float = 0) -> Iterator[State]:
+        """One slip is allowed. Swapping two things is one slip, and so is a wrong exponent throughout."""
+        if not self.may_slip(state):
+            return
+        if state.slips:
+            first = state.slips[0].change
+            swapped = len(state.slips) == 1 and slip.change == first[::-1]
+            if not swapped and not (slip.change == first and first[0].startswith("^")):
+                return
+        yield from self.charge(
+            state._replace(slips=(*state.slips, slip)), lost + (0.3 if state.slips else SLIP)
+        )
+
+    def is_free(self, pattern: Term, state: State) -> bool:
+        return pattern.key in self.pattern.variables and pattern.key not in state.bindings
+
+    def bind(self, variable: Term, target: Term, state: State, extra: float = 0) -> Iterator[State]:
+        self._budget.steps -= 1
+        cost = state.cost + extra
+        cost += binding_cost(self.pattern, self.pattern.variables[variable.key], target, state.bindings)
+        if cost <= self.limit and self._budget.steps > self._last_step:
+            yield State({**state.bindings, variable.key: target}, cost, state.slips, state.spare)
+
+    def unify(self, pattern: Term, target: Term, state: State, *, summand: bool = False) -> Iterator[State]:
+        self._budget.steps -= 1
+        if self._budget.steps <= self._last_step or state.cost > self.limit:
+            return iter(())
+        if pattern.op == "letter":
+            return self._letter(pattern, target, state)
+        if pattern.value is not None:
+            return self._number(pattern, target, state)
+        if pattern.op == "*" or pattern.as_power[0] is not pattern:
+            return Product(self, pattern, target, summand=summand).states(state)
+        if pattern.op == "+":
+            return self._sum(pattern, target, state)
+        if is_relation(pattern) and is_relation(target):
+            return self._relation(pattern, target, state)
+        if self.slips and target.op == "*":
+            return Product(self, pattern, target, summand=summand).states(state)
+        return self.operator(pattern, target, state)
+
+    def _letter(self, pattern: Term, target: Term, state: State) -> Iterator[State]:
+        if self.is_free(pattern, state):
+            negated = negate(target) if target.op == "*" and target.value is None else target
+            if negated is not target and negated.spelling:
+                # In `x + μ` for `x − μ`, or the reverse, the sign is a slip and no part of the letter.
+                for bound in self.bind(pattern, negated, state):
+                    yield from self.slip(bound, Slip(("+", "−"), pattern, target))
+                    if self.pattern.identity and not self.slips:
+                        yield from self.bind(pattern, target, state, extra=1.5)
+                return
+            yield from self.bind(pattern, target, state)
+            return
+        value = state.bindings.get(pattern.key, pattern)
+        if value.key == target.key or _same_quantity(value, target):
+            yield state
+        elif pattern.key == "'i" and target.key == "'j" or pattern.key == "'j" and target.key == "'i":
+            yield from self.charge(state, 0.2)
+        elif self.may_slip(state) and target.op == "letter" and value.op == "letter":
+            yield from self.slip(state, Slip((value.key, target.key), pattern, target))
+        elif self.may_slip(state) and target.op in ("*", "^"):
+            yield from Product(self, pattern, target).states(state)
+
+    def _number(self, pattern: Term, target: Term, state: State) -> Iterator[State]:
+        if pattern.value is not None and target.value is not None:
+            if same_number(pattern.value, target.value):
+                yield state
+            elif self.pattern.kind != "cleared":
+                change = ("+", "−") if pattern.value == -target.value else (pattern.key, target.key)
+                yield from self.slip(state, Slip(change, pattern, target))
+
+    def _sum(self, pattern: Term, target: Term, state: State) -> Iterator[State]:
+        if target.op == "+":
+            yield from match_sum(self, pattern, target, state)
+        elif target.value is not None:
+            # `n − 1` is written as 4 once n is 5.
+            value = evaluate(
+                pattern, lambda leaf: state.bindings[leaf.key].value if leaf.key in state.bindings else None
+            )
+            if value is not None and same_number(value.real, target.value):
+                yield from self.charge(state, own_weight(pattern))
+        elif self.may_slip(state) and len(pattern.args) == 2:
+            yield from match_sum(self, pattern, target, state)
+
+    def _relation(self, pattern: Term, target: Term, state: State) -> Iterator[State]:
+        if pattern.op == target.op == "=" and pattern.args[1].key == ZERO.key:
+            left, right = target.args
+            if right.key != ZERO.key:
+                cost = 0 if left.key == ZERO.key else 0.6
+                left = add([*(s for s in left.summands if s.key != ZERO.key), *map(negate, right.summands)])
+                state = state._replace(cost=state.cost + cost)
+            yield from self.unify(pattern.args[0], left, state)
+            for charged in self.charge(state, 0 if self.pattern.kind == "cleared" else 0.8):
+                yield from self.unify(pattern.args[0], opposite(left), charged)
+            return
+        yield from self.operator(pattern, target, state)
+        if self.may_slip(state) and pattern.op in "<≤" and target.op in "<≤":
+            for reversed_state in self.arguments(pattern.args, target.args[::-1], state):
+                yield from self.slip(reversed_state, Slip(("<", ">"), pattern, target))
+
+    def operator(self, pattern: Term, target: Term, state: State) -> Iterator[State]:
+        """Any operator that is no sum, product or numeric power."""
+        if len(pattern.args) == len(target.args):
+            if pattern.op == target.op:
+                yield from self._same_operator(pattern, target, state)
+            elif (cost := _INTERCHANGEABLE.get((pattern.op, target.op))) is not None:
+                yield from self._same_operator(pattern, target, state._replace(cost=state.cost + cost))
+            elif self.slips and any(pattern.op in group and target.op in group for group in _CONFUSABLE):
+                for inner in self._same_operator(pattern, target, state):
+                    yield from self.slip(inner, Slip((pattern.op, target.op), pattern, target))
+        if pattern.op == "abs" and self.pattern.physical and target.op != "abs":
+            # Physics often leaves out the bars of a magnitude.
+            yield from self.unify(
+                pattern.args[0], target, state._replace(cost=state.cost + own_weight(pattern))
+            )
+        elif pattern.op == "index" and target.op == "letter" and not state.bindings:
+            yield from self.charge(state, structure_weight(pattern))
+
+    def _same_operator(self, pattern: Term, target: Term, state: State) -> Iterator[State]:
+        if pattern.op in UNORDERED and len(pattern.args) <= 4:
+            for arguments in permutations(target.args):
+                yield from self.arguments(pattern.args, arguments, state)
+        elif pattern.op in _WITH_SOFT_LIMITS and not self.pattern.identity:
+            for inner in self.arguments(pattern.args[:2], target.args[:2], state):
+                yield next(self.arguments(pattern.args[2:], target.args[2:], inner), None) or inner._replace(
+                    cost=inner.cost + 0.4
+                )
+        elif pattern.op == "abs" and target.args[0].op == "+":
+            yield from self.unify(pattern.args[0], target.args[0], state)
+            yield from self.unify(pattern.args[0], opposite(target.args[0]), state)
+        else:
+            yield from self.arguments(pattern.args, target.args, state)
+
+    def arguments(self, patterns: Sequence[Term], targets: Sequence[Term], state: State) -> Iterator[State]:
+        if not patterns:
+            yield state
+        elif UNSAID.op in (patterns[0].op, targets[0].op):
+            said = patterns[0].op != targets[0].op
+            cost = 0.2 if said else 0
+            if said and patterns[0].value is not None:
+                cost = own_weight(patterns[0])
+            yield from self.arguments(patterns[1:], targets[1:], state._replace(cost=state.cost + cost))
+        else:
+            for inner in self.unify(patterns[0], targets[0], state):
+                yield from self.arguments(patterns[1:], targets[1:], inner)
+
+
+def _same_quantity(first: Term, second: Term) -> bool:
+    """`ψ` and `ψ(x, t)`, or a number and its rounding."""
+    if first.value is not None and second.value is not None:
+        return same_number(first.value, second.value)
+    return {first.op, second.op} == {"letter", "call"} and first.spelling == second.spelling

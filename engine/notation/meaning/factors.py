@@ -1,0 +1,316 @@
+"""Single factors: letters with their scripts, calls, brackets, fractions and roots."""
+
+from __future__ import annotations
+
+import math
+from typing import TYPE_CHECKING, Literal
+
+from engine.notation.layout import Accent, Fenced, Fraction, Node, Root, Row, Scripts, Space, Symbol, Table
+from engine.notation.meaning import vocabulary
+from engine.notation.meaning.operators import read_operator
+from engine.notation.meaning.term import (
+    DOTS,
+    EULER,
+    ONE,
+    PI,
+    UNSAID,
+    Spelling,
+    Term,
+    derivative,
+    letter,
+    multiply,
+    number,
+    power,
+    reciprocal,
+)
+from engine.notation.meaning.tokens import (
+    brackets,
+    core,
+    is_letter,
+    is_number,
+    scripts,
+    sign,
+    significant,
+    spelled,
+    text,
+)
+
+if TYPE_CHECKING:
+    from engine.notation.meaning.parser import Parser
+
+# Is `a(x + 1)` a call? Is `a × b` a product of vectors? Is `KE` one name?
+Doubt = Literal["calls", "vectors", "words"]
+
+_LONGEST_WORD = 5
+_ONLY_IN_ARGUMENTS = {*",;|‖∪∩∧∨¬", *vocabulary.RELATIONS}
+_TIME = letter(Spelling("t"))
+
+
+def read_factor(parser: Parser, row: Row, start: int) -> tuple[Term, int]:
+    """The factor that starts here, and where it ends."""
+    if sign(row[start]) in vocabulary.ADDITIVE:
+        return parser.signed(row[start:]), len(row)
+    term, end = read_operator(parser, row, start) or _operand(parser, row, start)
+    term = term.at(row[start:end])
+    while end < len(row) and (postfix := sign(row[end])) in ("!", "!!", "%", "°", "|", *vocabulary.PRIMES):
+        if postfix in vocabulary.PRIMES or postfix == "°":
+            term = _superscripted(parser, term, (row[end],))
+        elif postfix != "|":  # the bar of f′(x)|ₓ₌ₐ only says where to evaluate
+            term = _superscripted(parser, Term(postfix, (term,)), scripts(row[end])[1])
+        end += 1
+        term = term.at(row[start:end])
+    return term, end
+
+
+def _operand(parser: Parser, row: Row, start: int) -> tuple[Term, int]:
+    node, end = row[start], start + 1
+    following = row[end] if end < len(row) else None
+    if isinstance(node, Scripts) and not node.base and following:
+        if text(core(following)) == "C" and (chosen := scripts(following)[0]):
+            return Term(
+                "binomial", (parser.expression(node.sub or node.sup), parser.expression(chosen))
+            ), end + 1
+        return _operand(parser, row, end)
+    if word_end := _word_end(parser, row, start):
+        name = Symbol(spelled(tuple(map(core, row[start:word_end]))), "name")
+        node, end = Scripts(name, *scripts(row[word_end - 1])), word_end
+    elif text(node) in vocabulary.INCREMENTS and following and _takes_increment(node, following):
+        node, end = following, end + 1
+        return _lettered(parser, row, node, end, text(row[start]))
+    return _lettered(parser, row, node, end, "")
+
+
+def _takes_increment(prefix: Node, node: Node) -> bool:
+    return is_letter(node) or (text(prefix) == "Δ" and sign(node).isalpha())
+
+
+def _word_end(parser: Parser, row: Row, start: int) -> int | None:
+    word, end = "", None
+    for at, node in enumerate(row[start : start + _LONGEST_WORD], start + 1):
+        if not is_letter(node) or not text(core(node)):
+            break
+        word += text(core(node))
+        if word in parser.words:
+            end = at
+        if isinstance(node, Scripts):
+            break
+    return end if end and parser.flips("words") else None
+
+
+def _lettered(parser: Parser, row: Row, node: Node, end: int, prefix: str) -> tuple[Term, int]:
+    """A node with its scripts, and with its arguments if it is a function."""
+    sub, sup = scripts(node)
+    base = node.base if isinstance(node, Scripts) else node
+    if isinstance(base, Accent) and base.ornament in ("overbrace", "underbrace"):
+        return parser.expression(base.body), end
+    term = _atom(parser, base) if base else UNSAID
+    if isinstance(base, Fenced) and base.open == "[" and sub and sup and not term.spelling:
+        return Term("between", (term, parser.expression(sub), parser.expression(sup))), end
+    if term.op == "π" and (sub or (end < len(row) and _is_plain_argument(row[end]))):
+        term = letter(Spelling("π"))
+    term = _subscripted(parser, _with_prefix(term, prefix), sub).at((node,), verbatim=not (sup or prefix))
+    if not (term.spelling and end < len(row) and _is_call(parser, node, row[end])):
+        return _superscripted(parser, term, sup), end
+    arguments = _arguments(parser, row[end])
+    if term.key == "'C" and len(arguments) == 2:
+        called = Term("binomial", arguments)
+    else:
+        called = Term("call", (term, *arguments), term.spelling)
+    if len(sup) == 1 and (order := brackets(sup[0])):
+        called = derivative(called, UNSAID, parser.expression(order.body))
+    elif spelled(sup) == "−1":
+        called = Term("inverse", (called,))
+    else:
+        called = _superscripted(parser, called, sup)
+    called = called.at((node, core(row[end])), verbatim=not prefix)
+    return _superscripted(parser, called, scripts(row[end])[1]), end + 1
+
+
+def _arguments(parser: Parser, node: Node) -> tuple[Term, ...]:
+    fenced = core(node)
+    inside = parser.expression(fenced.body if isinstance(fenced, Fenced) else (node,))
+    return inside.args if inside.op == "list" else (inside,)
+
+
+def _is_plain_argument(node: Node) -> bool:
+    return isinstance(node, Fenced) and node.open == "(" and len(node.body) == 1 and is_letter(node.body[0])
+
+
+def _is_call(parser: Parser, head: Node, following: Node) -> bool:
+    symbol, fenced = core(head), core(following)
+    if not isinstance(fenced, Fenced):
+        return False
+    if isinstance(symbol, Symbol) and (symbol.role != "letter" or symbol.font in ("blackboard", "script")):
+        return fenced.open in ("(", "[", "{")
+    if not brackets(fenced):
+        return fenced.open == "{" and text(symbol) in ("E", "P")
+    body = significant(fenced.body)
+    if fenced.open == "[" and text(symbol) == "E":
+        return True
+    if _concentration(fenced):
+        return False
+    if any(sign(node) in _ONLY_IN_ARGUMENTS for node in body) or sign((*scripts(head)[1], head)[0]) == "′":
+        return True
+    if len(body) == 1 and is_letter(body[0]) and not scripts(body[0])[1]:
+        return True
+    likely = text(symbol) in parser.functions or (len(body) == 1 and is_number(body[0]))
+    return likely != parser.flips("calls")
+
+
+def _concentration(fenced: Fenced) -> str | None:
+    """The `[A]` or `[H⁺]` of chemistry."""
+    if fenced.open + fenced.close != "[]" or not fenced.body:
+        return None
+    plain = all(
+        is_letter(node) or sign(node).isalnum() or isinstance(node, Space) for node in fenced.body[:-1]
+    )
+    last = fenced.body[-1]
+    name = spelled(fenced.body)
+    if plain and (is_letter(last) or sign(last)) and (name[:1].isupper() or sign(fenced.body[0]).isalpha()):
+        return None if name.startswith(tuple(vocabulary.FUNCTIONS)) else f"[{name.rstrip('+−')}]"
+    return None
+
+
+def _with_prefix(term: Term, prefix: str) -> Term:
+    return letter(term.spelling._replace(prefix=prefix)) if prefix and term.spelling else term
+
+
+def _subscripted(parser: Parser, term: Term, sub: Row) -> Term:
+    if not sub:
+        return term
+    if term.op == "derivative" and term.spelling:
+        inner = _subscripted(parser, term.args[0], sub)
+        return Term(term.op, (inner, *term.args[1:]), term.spelling._replace(sub=spelled(sub)))
+    if term.op == "abs":
+        return term if spelled(sub) == "2" else Term("norm", (*term.args, parser.expression(sub)))
+    if term.op != "letter" or not term.spelling:
+        return term
+    subscript = term.spelling.sub + spelled(sub).replace(",", "").lower()
+    spelling = term.spelling._replace(sub="0" if subscript == "o" else subscript)
+    if any(sign(node) in ("+", "−") for node in sub[1:-1]):
+        return Term("index", (term, parser.expression(sub)), spelling)
+    return letter(spelling)
+
+
+def _superscripted(parser: Parser, term: Term, sup: Row) -> Term:
+    sup = significant(sup)
+    primes = 0
+    while sup and sign(sup[0]) in vocabulary.PRIMES:
+        primes, sup = primes + vocabulary.PRIMES[sign(sup[0])], sup[1:]
+    if primes:
+        term = _adorned(derivative(term, UNSAID, number(primes)), term, "′" * primes)
+    if not sup:
+        return term
+    written = spelled(sup)
+    if written in vocabulary.DEGREES and term.value is not None:
+        return Term("°", (term,), value=math.radians(term.value))
+    is_euler = term.key == "'e" and written not in ("2", "4")  # those are powers of the electron's charge
+    if written in vocabulary.ADORNMENTS and term.value is None and not is_euler:
+        return _adorned(Term(vocabulary.ADORNMENTS[written], (term,)), term, written)
+    if term.op == "letter" and not is_euler and _is_label(sup):
+        return _subscripted(parser, term, sup)
+    return power(EULER if is_euler else term, parser.expression(sup))
+
+
+def _adorned(term: Term, base: Term, mark: str) -> Term:
+    """`x′` and `p*` may be letters of their own."""
+    spelling = base.spelling and base.spelling._replace(accent=base.spelling.accent + mark)
+    return Term(term.op, term.args, spelling, source=base.source)
+
+
+def _is_label(sup: Row) -> bool:
+    """Whether a superscript tells quantities apart, as in `x⁽ⁱ⁾`, `E°` and `T^{μν}`, and is no exponent."""
+    if len(sup) > 1:
+        return all(text(node) in vocabulary.TENSOR_INDICES for node in sup) or sign(sup[-1]) in ("+", "−")
+    if fenced := brackets(sup[0]):
+        return isinstance(sup[0], Fenced) and (
+            len(fenced.body) == 1 or spelled(fenced.body)[1:] in ("+1", "−1")
+        )
+    return bool(sign(sup[0])) and sign(sup[0]) != "∞"
+
+
+def _atom(parser: Parser, node: Node) -> Term:
+    match node:
+        case Symbol():
+            return _symbol(node).at((node,))
+        case Accent():
+            return _accented(parser, node)
+        case Scripts():
+            return _lettered(parser, (node,), node, 1, "")[0]
+        case Fraction():
+            top, bottom = parser.expression(node.numerator), parser.expression(node.denominator)
+            if not node.bar:
+                return Term("binomial", (top, bottom))
+            parser.groups += (top, bottom)
+            term = (
+                reciprocal(bottom)
+                if top.key in (ONE.key, UNSAID.key)
+                else multiply((top, reciprocal(bottom)))
+            )
+        case Root():
+            radicand = parser.expression(node.radicand)
+            parser.groups.append(radicand)
+            term = power(radicand, reciprocal(parser.expression(node.index)) if node.index else number(0.5))
+        case Fenced():
+            term = _fenced(parser, node)
+        case Table():
+            rows = (Term("row", tuple(map(parser.expression, cells))) for cells in node.rows)
+            return Term("cases" if node.kind == "cases" else "matrix", tuple(rows))
+        case _:
+            return UNSAID
+    parser.groups.append(term := term.at((node,)))
+    return term
+
+
+def _symbol(symbol: Symbol) -> Term:
+    name = symbol.text.strip()
+    if symbol.role == "number":
+        try:
+            return number(float(name.replace(",", "").replace(" ", "")))
+        except ValueError:
+            return Term("opaque")
+    if symbol.role == "opaque":
+        return Term("opaque")
+    if name in vocabulary.DOTS:
+        return DOTS
+    if symbol.role == "operator":
+        return Term(name)
+    if symbol.font == "blackboard" and name in "RNZQC":
+        return Term(f"set {name}")
+    return PI if name == "π" else letter(Spelling(vocabulary.STEMS.get(name, name)))
+
+
+def _accented(parser: Parser, accent: Accent) -> Term:
+    body = parser.expression(accent.body)
+    if order := vocabulary.TIME_DERIVATIVES.get(accent.ornament):
+        return _adorned(derivative(body, _TIME, number(order)), body, "\u0307" * order)
+    if not (mark := vocabulary.ACCENTS.get(accent.ornament)):
+        return body
+    if body.op == "letter" and body.spelling:
+        return letter(body.spelling._replace(accent=body.spelling.accent + mark))
+    return Term(accent.ornament, (body,))
+
+
+def _fenced(parser: Parser, fenced: Fenced) -> Term:
+    if name := _concentration(fenced):
+        return letter(Spelling(name))
+    body, pair = parser.expression(fenced.body), fenced.open + fenced.close
+    if op := vocabulary.BRACKETS.get(pair):
+        if body.op == "matrix":
+            return Term("det", (body,))
+        return Term(op, (body,), body.spelling if op == "abs" else None)
+    if pair == "⟨⟩":
+        if body.op in ("list", "given"):
+            return Term("inner", body.args)
+        return Term("call", (letter(Spelling("E")), body), body.spelling or Spelling("E"))
+    if body.op == "list":
+        return Term({"[]": "commutator", "{}": "set"}.get(pair, "list"), body.args)
+    if body.op == "matrix" and all(len(row.args) == 1 for row in body.args):
+        return Term("list", tuple(row.args[0] for row in body.args))
+    if (
+        body.value is not None
+        and [factor.op for factor in body.args] == ["number"] * 2
+        and sign(fenced.body[0])
+    ):
+        return number(body.value)  # (−3) is one number
+    return body
