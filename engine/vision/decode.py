@@ -80,11 +80,9 @@ def _opaque(image: Image.Image) -> Image.Image:
     # What is drawn on nothing was meant for the paper that it shows on. Mostly opaque pictures bring
     # their own paper, which the rest (round corners, a shadow) should match.
     drawn = np.array(image.convert("L").histogram(alpha.point([0] * 64 + [255] * 192)))
-    light = drawn[:128].sum() < 0.03 * drawn.sum()
+    shade = 0 if drawn[:128].sum() < 0.03 * drawn.sum() else 255
     if drawn.sum() > 0.6 * image.width * image.height:
         shade = int(drawn.argmax())
-    else:
-        shade = 0 if light else 255
     paper = Image.new("RGB", image.size, (shade,) * 3)
     paper.paste(image, mask=alpha)
     return paper

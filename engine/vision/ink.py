@@ -66,12 +66,10 @@ def _paper(grey: Ink) -> tuple[int, bool, bool]:
 
 def _spread(grey: Ink, keep: np.ufunc) -> Ink:
     """A running maximum or minimum over a square, in a few shifts: far quicker than SciPy's filters."""
-    spread = grey.copy()
-    for view in (spread, spread.T):
-        for reach in REACHES:
-            before = view.copy(order="K")
-            keep(view[reach:], before[:-reach], out=view[reach:])
-            keep(view[:-reach], before[reach:], out=view[:-reach])
+    spread = np.pad(grey, sum(REACHES), "edge")
+    for reach in REACHES:
+        spread = keep(keep(spread[: -2 * reach], spread[reach:-reach]), spread[2 * reach :])
+        spread = keep(keep(spread[:, : -2 * reach], spread[:, reach:-reach]), spread[:, 2 * reach :])
     return spread
 
 

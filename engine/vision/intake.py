@@ -80,11 +80,12 @@ def without_stray_rule(ink: Ink, box: Box) -> Box:
     above = bounds(crop(ink, (*box[:3], box[1] + int(blank[-1]))))
     if not above or rule.mean(axis=1).max() < 0.9:
         return box
-    gap = blank[-1] + 1 - above[3]
-    thin = len(rule) <= min(above[3], rule.shape[1]) / 2.5
-    if not thin or (gap < 0.3 * above[3] and rule.shape[1] < 2.5 * above[3] and gap < 2 * len(rule)):
+    formula = box[0] + above[0], box[1], box[0] + above[2], box[1] + above[3]
+    if len(rule) > min(above[3], rule.shape[1]) / 2.5:
         return box
-    return box[0] + above[0], box[1], box[0] + above[2], box[1] + above[3]
+    letter = glyph_size(blots(crop(ink, formula)))
+    underline = blank[-1] + 1 - above[3] < 0.35 * letter and rule.shape[1] < 5 * letter
+    return box if underline else formula
 
 
 def _tilt(ink: Ink) -> float:
