@@ -1,11 +1,10 @@
 """TeX's tokens, and the expansion of macros over them."""
 
 import re
-import tomllib
-from pathlib import Path
 from typing import TypeAlias
 
 from engine.errors import TooLargeError
+from engine.notation.data import load_data
 from engine.notation.limits import MAX_CHARACTERS, unreadable
 
 # A token's text, and its place in the source. What a macro expands to stands where the macro does.
@@ -22,7 +21,7 @@ _TOKEN = re.compile(
 )
 _MAX_EXPANDED = 4 * MAX_CHARACTERS
 
-DATA = tomllib.loads(Path(__file__).with_name("macros.toml").read_text(encoding="utf-8"))
+DATA = load_data("macros")
 
 
 def _built_in() -> dict[str, Macro]:

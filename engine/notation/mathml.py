@@ -7,6 +7,8 @@ from html.entities import html5
 from lxml import etree
 
 from engine.errors import NoFormulaError
+from engine.notation.content import TAGS as CONTENT_TAGS
+from engine.notation.content import Content
 from engine.notation.layout import Node, Row, Scripts, Symbol
 from engine.notation.limits import (
     MAX_MARKUP_CHARACTERS,
@@ -68,6 +70,15 @@ def _escaped(loose: re.Match[str]) -> str:
 
 
 class _Pasted(Presentation):
+    def __init__(self) -> None:
+        self._content: Content | None = None
+
+    def other(self, element: Element, font: Variant) -> list[Node]:
+        if element.tag not in CONTENT_TAGS:
+            return super().other(element, font)
+        self._content = self._content or Content(lambda inner: self.flat([inner], None))
+        return self._content.nodes(element)
+
     def row(self, elements: Sequence[Element] | Element, font: Variant = None) -> Row:
         return tidy(_with_words_joined(self.flat(elements, font)))
 

@@ -4,22 +4,15 @@ import re
 from functools import lru_cache
 
 from engine.notation.characters import GREEK
+from engine.notation.data import load_data
 
-# LaTeX has a command for each of these.
-LATEX_FUNCTIONS = frozenset(
-    ["sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "coth", "arcsin", "arccos", "arctan", "log", "ln", "lg", "exp", "lim", "limsup", "liminf", "max", "min", "sup", "inf", "det", "dim", "ker", "deg", "gcd", "arg", "hom", "Pr"]
-)
-FUNCTIONS = LATEX_FUNCTIONS | frozenset(
-    ["sech", "csch", "cosec", "arccot", "arcsec", "arccsc", "arsinh", "arcosh", "artanh", "arcsinh", "arccosh", "arctanh", "asin", "acos", "atan", "sinc", "cis", "sgn", "sign", "erf", "erfc", "lcm", "mod", "tr", "Tr", "trace", "rank", "diag", "span", "adj", "div", "curl", "grad", "rot", "Var", "var", "Cov", "cov", "Corr", "corr", "softmax", "sigmoid", "logit", "ReLU", "relu", "argmax", "argmin", "Res", "Log", "Arg"]
-)
-# Words that join the parts of a statement, and so never name a quantity.
-CONNECTIVES = frozenset(
-    ["if", "iff", "for", "and", "or", "where", "when", "whenever", "with", "otherwise", "else", "then", "since", "so", "as", "is", "are", "of", "on", "in", "at", "to", "by", "not", "all", "some", "such", "that", "thus", "hence", "therefore", "but", "given", "let", "elsewhere"]
-)
-# Words too short, or too oddly spelt, for the pattern below.
-_WORDS = frozenset(
-    ["pH", "pOH", "pKa", "pKb", "pKw", "kg", "mol", "Hz", "rad", "atm", "net", "avg", "rms", "std", "opp", "hyp", "sum", "age", "tax", "out", "new", "old", "odd", "obs", "tot", "eff", "ext", "rev", "vap", "fus", "sys", "rxn", "emf", "gas", "air", "ice", "rms", "cat", "red", "vol", "len", "low", "top", "run", "fee", "pay", "day", "MSE", "RMSE", "MAE", "SSE", "SSR", "SST", "RSS", "TSS", "BMI", "GDP", "NPV", "ROI", "IQR", "CAGR", "APR", "APY", "SNR", "area", "axis", "eye", "idea", "rhythm"]
-)
+_LISTS = {name: frozenset(words.split()) for name, words in load_data("words").items()}
+LATEX_FUNCTIONS = _LISTS["latex_functions"]
+FUNCTIONS = LATEX_FUNCTIONS | _LISTS["functions"]
+CONNECTIVES = _LISTS["connectives"]
+FILLERS = CONNECTIVES | _LISTS["fillers"]
+_WORDS = _LISTS["names"]
+
 _ONSET = r"(?:s?[cpt][lr]|s[cklmnptw]|[bfg][lr]|dr|s?ch|[pstw]h|thr|s?qu|tw|kn|wr|[b-df-hj-np-tvwyz])"
 _VOWEL = r"(?:a[iuy]|e[aeiouy]|i[aeou]|iou|o[aeiouy]|u[aeio]|[aeiouy])"
 _CODA = (

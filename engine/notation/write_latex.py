@@ -19,9 +19,21 @@ from engine.notation.layout import (
 )
 from engine.notation.words import FUNCTIONS, LATEX_FUNCTIONS, split_run
 
-_NAMED = ["±", "pm", "∓", "mp", "×", "times", "·", "cdot", "÷", "div", "∘", "circ", "⋆", "star", "⊕", "oplus", "⊗", "otimes", "⊙", "odot", "⊖", "ominus", "∪", "cup", "∩", "cap", "∖", "setminus", "∧", "land", "∨", "lor", "¬", "neg", "≤", "le", "≥", "ge", "≠", "ne", "≈", "approx", "≃", "simeq", "≅", "cong", "≡", "equiv", "∼", "sim", "∝", "propto", "≜", "triangleq", "≐", "doteq", "≪", "ll", "≫", "gg", "≲", "lesssim", "≳", "gtrsim", "≺", "prec", "≻", "succ", "⪯", "preceq", "⪰", "succeq", "∈", "in", "∉", "notin", "∋", "ni", "⊂", "subset", "⊃", "supset", "⊆", "subseteq", "⊇", "supseteq", "⊊", "subsetneq", "→", "to", "←", "leftarrow", "↔", "leftrightarrow", "⇒", "Rightarrow", "⇐", "Leftarrow", "⇔", "Leftrightarrow", "↦", "mapsto", "⇌", "rightleftharpoons", "⇄", "rightleftarrows", "↑", "uparrow", "↓", "downarrow", "∤", "nmid", "⊥", "perp", "⊤", "top", "⊢", "vdash", "⊨", "models", "∀", "forall", "∃", "exists", "∄", "nexists", "∅", "emptyset", "∞", "infty", "∂", "partial", "∇", "nabla", "∑", "sum", "∏", "prod", "∐", "coprod", "⋃", "bigcup", "⋂", "bigcap", "⋀", "bigwedge", "⋁", "bigvee", "⨁", "bigoplus", "⨂", "bigotimes", "⨆", "bigsqcup", "⊔", "sqcup", "∫", "int", "∬", "iint", "∭", "iiint", "∮", "oint", "∯", "oiint", "…", "ldots", "⋯", "cdots", "⋮", "vdots", "⋱", "ddots", "′", "prime", "†", "dagger", "‡", "ddagger", "∠", "angle", "△", "triangle", "□", "square", "∴", "therefore", "∵", "because", "ℏ", "hbar", "ℓ", "ell", "ℵ", "aleph", "℘", "wp", "ı", "imath", "ȷ", "jmath", "⟨", "langle", "⟩", "rangle", "⌊", "lfloor", "⌋", "rfloor", "⌈", "lceil", "⌉", "rceil", "⟦", "llbracket", "⟧", "rrbracket", "‖", "|", "{", "{", "}", "}", "%", "%", "#", "#", "&", "&", "$", "$", "_", "_"]
+# Each sign, and then its command.
+_COMMANDS = """
+± pm ∓ mp × times · cdot ÷ div ∘ circ ⋆ star ⊕ oplus ⊗ otimes ⊙ odot ⊖ ominus ∪ cup ∩ cap ∖ setminus
+∧ land ∨ lor ¬ neg ≤ le ≥ ge ≠ ne ≈ approx ≃ simeq ≅ cong ≡ equiv ∼ sim ∝ propto ≜ triangleq ≐ doteq ≪ ll
+≫ gg ≲ lesssim ≳ gtrsim ≺ prec ≻ succ ⪯ preceq ⪰ succeq ∈ in ∉ notin ∋ ni ⊂ subset ⊃ supset ⊆ subseteq
+⊇ supseteq ⊊ subsetneq → to ← leftarrow ↔ leftrightarrow ⇒ Rightarrow ⇐ Leftarrow ⇔ Leftrightarrow
+↦ mapsto ⇌ rightleftharpoons ⇄ rightleftarrows ↑ uparrow ↓ downarrow ∤ nmid ⊥ perp ⊤ top ⊢ vdash ⊨ models
+∀ forall ∃ exists ∄ nexists ∅ emptyset ∞ infty ∂ partial ∇ nabla ∑ sum ∏ prod ∐ coprod ⋃ bigcup ⋂ bigcap
+⋀ bigwedge ⋁ bigvee ⨁ bigoplus ⨂ bigotimes ⨆ bigsqcup ⊔ sqcup ∫ int ∬ iint ∭ iiint ∮ oint ∯ oiint … ldots
+⋯ cdots ⋮ vdots ⋱ ddots ′ prime † dagger ‡ ddagger ∠ angle △ triangle □ square ∴ therefore ∵ because
+ℏ hbar ℓ ell ℵ aleph ℘ wp ı imath ȷ jmath ⟨ langle ⟩ rangle ⌊ lfloor ⌋ rfloor ⌈ lceil ⌉ rceil ⟦ llbracket
+⟧ rrbracket ‖ | { { } } % % # # & & $ $ _ _
+"""
 _SPELLINGS = {
-    **{sign: "\\" + name for sign, name in zip(_NAMED[::2], _NAMED[1::2], strict=True)},
+    **{sign: "\\" + name for sign, name in re.findall(r"(\S) (\S+)", _COMMANDS)},
     **{letter: "\\" + name for name, letter in GREEK.items()},
     "−": "-", "∗": "*", "≔": ":=", "≕": "=:", "≢": r"\not\equiv", "°": r"{}^\circ", "^": r"\text{\^}",
 }  # fmt: skip

@@ -1,0 +1,65 @@
+"""Finds maths between delimiters: dollars, `\\[ \\]`, `\\( \\)`, display environments, backticks and BBCode."""
+
+import re
+
+_DISPLAYS = r"(?:equation|align|gather|multline|eqnarray|displaymath|flalign|alignat)\*?"
+_MARK = re.compile(
+    r"\\(?:begin|end)\s*\{[A-Za-z*]*\}|\{\\(?:display|text)style\b|\\.|\$\$?|``?|\[/?(?:math|tex|latex)\]|[{}]",
+    re.DOTALL,
+)
+_CLOSERS = {
+    "$": "$", "$$": "$$", "`": "`", "``": "``", "\\[": "\\]", "\\(": "\\)", "[math]": "[/math]", "[tex]": "[/tex]",
+    "[latex]": "[/latex]",
+}  # fmt: skip
+_PRICES = re.compile(r"\d[\d.,]*(?:\s+[A-Za-z]{2,}\b.*|\s*[-–,/]\s*|\s+)", re.DOTALL)
+_SIGNS = tuple("=+-<>^_*/&(\\")
+
+
+def split_delimited(text: str) -> tuple[list[str], list[str]]:
+    """What stands between delimiters, and what stands around them. A delimiter with no partner is left in."""
+    inside: list[str] = []
+    around: list[str] = []
+    opener: re.Match[str] | None = None
+    closer = ""
+    depth = done = 0
+    for mark in _MARK.finditer(text):
+        written = mark[0]
+        if opener is None and depth == 0 and (closer := _closer(mark, text[done : mark.start()])):
+            opener = mark
+            depth = written[0] == "{" or written.startswith("\\begin")
+            continue
+        if written[0] == "{" or written.startswith("\\begin"):
+            depth += 1
+        elif written == "}" or written.startswith("\\end"):
+            depth = max(0, depth - 1)
+        # A brace left open must not hide the closing delimiter; the reader will point at it.
+        if (
+            opener
+            and written == closer
+            and (depth == 0 or (closer[-1] != "}" and closer not in text[mark.end() :]))
+        ):
+            whole = closer[-1] == "}"
+            source = text[opener.start() : mark.end()] if whole else text[opener.end() : mark.start()]
+            if not _is_false_pair(source, closer, text[mark.end() : mark.end() + 40]):
+                around.append(text[done : opener.start()])
+                nested = split_delimited(source)[0] if closer[0] == "`" else []
+                inside += nested or [source]
+                done = mark.end()
+            opener, depth = None, 0
+    return inside, [*around, text[done:]]
+
+
+def _closer(mark: re.Match[str], before: str) -> str:
+    written = mark[0]
+    if re.fullmatch(rf"\\begin\s*\{{{_DISPLAYS}\}}", written):
+        return written.replace("begin", "end", 1)
+    # Copying from Wikipedia gives each formula twice: as loose characters, and then as {\displaystyle …}.
+    if written.startswith("{\\") and "\\" not in before and not before.rstrip().endswith(_SIGNS):
+        return "}"
+    return _CLOSERS.get(written, "")
+
+
+def _is_false_pair(source: str, closer: str, after: str) -> bool:
+    if closer == "}":
+        return after.lstrip().startswith((*_SIGNS, "{"))
+    return closer == "$" and after[:1].isdigit() and bool(_PRICES.fullmatch(source) or source[-1:].isspace())

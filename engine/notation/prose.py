@@ -1,0 +1,197 @@
+"""Tells the words of a line from the maths in it, where no delimiter does."""
+
+import re
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal, TypeAlias
+
+from engine.notation.characters import GREEK, RELATIONS, role_of
+from engine.notation.typed_tokens import KEYWORDS, SIGN_WORDS
+from engine.notation.words import FILLERS, is_word, split_run
+
+# A filler is a word that questions are made of. Other words may name a quantity.
+_Kind: TypeAlias = Literal["maths", "word", "filler"]
+
+
+_BOUNDARY = re.compile(
+    r"\\(?:begin|end)\b|\\\S|[:;]-?[()](?!\S)|[{}()\[\]]|\s+|(?<=[a-z]{3}):(?![=\s])|(?<=[\u3000-\ud7a3])(?=[!-~])|(?<=[!-~])(?=[\u3000-\ud7a3\uff1f])"
+)
+_LETTERS = r"[^\W\d_]"
+_WORD = re.compile(
+    rf"[(\[\"“'‘¿¡*_]*({_LETTERS}+(?:['’]{_LETTERS}+|[-/ ]{_LETTERS}+)*)[)\]\"”'’*_]*[.,:;!?…？。]*"
+)
+_ASIDE = re.compile(
+    r"https?://\S+|www\.\S+|<?[@#]!?\w+>?|/[a-z]{3,}\S*|:\w+:|[:;]-?[()DP]|[ei]\.[ge]\.,?|[?？!]+"
+)
+_SIGNS = "".join(RELATIONS) + "+−\\-–±∓*×·⋅/÷^_&∪∩∧∨"
+_ENDS_OPEN = re.compile(rf"(?:[{_SIGNS}]|\\\\|\\(?!(?:{'|'.join(GREEK)}|infty)$)[A-Za-z]+)$")
+_STARTS_OPEN = re.compile(rf"[{_SIGNS}]|\\(?:\\|cdot|times|[lg]eq?|approx|div|pm|propto|neq?|equiv|sim)\b")
+_RELATION = re.compile(rf"[{''.join(RELATIONS)}]|\\(?:[lg]eq?|approx|equiv|propto|neq?|sim)\b")
+_OPERATION = re.compile(rf"[{_SIGNS}\\|√∑∫∂∇²³⁰-₎½]|\w[(\[]|\)\(|\w[!'′]")
+_DATE_OR_RANGE = re.compile(r"[\d.:]+(?:[-–/][\d.:]+)+")
+_LIST_MARK = re.compile(r"\s*(?:\(?(?:\d{1,2}|[a-h])\)|\d{1,2}\.|[>•]|Q\d*[.:])\s+(?=[\w\\(])(?=.*[=<>])")
+_EQUATION_NUMBER = re.compile(r"\s\s\(\d{1,3}(?:\.\d{1,3})?[a-z]?\)$")
+_FINAL_STOP = re.compile(r"(?<![\\.=])(?<!= )(?<!\\right)(?<!\\right )[.,;:?？]{1,2}$")
+
+
+@dataclass(slots=True)
+class _Chunk:
+    text: str
+    kind: _Kind
+    starts_line: bool
+
+
+def split_prose(text: str) -> tuple[list[str], list[str]]:
+    """The sources of the formulas, and the words around them."""
+    chunks = _chunks(text)
+    _claim_operands(chunks)
+    has_prose = any(chunk.kind != "maths" for chunk in chunks)
+    formulas: list[str] = []
+    words: list[str] = []
+    for is_maths, group in groupby(chunks, lambda chunk: chunk.kind == "maths"):
+        run = list(group)
+        for source in _lines(run) if is_maths else [" ".join(chunk.text for chunk in run)]:
+            source = _FINAL_STOP.sub("", source).strip() if is_maths else source
+            (formulas if is_maths and _is_formula(source, among_words=has_prose) else words).append(source)
+    return formulas, words
+
+
+def _chunks(text: str) -> list[_Chunk]:
+    """What stands between spaces, with anything in brackets or an environment kept whole."""
+    lines = (_EQUATION_NUMBER.sub("", line.rstrip()) for line in text.split("\n"))
+    text = (
+        "\n".join(line[mark.end() :] if (mark := _LIST_MARK.match(line)) else line for line in lines) + "\n"
+    )
+    chunks: list[_Chunk] = []
+    start, depth, starts_line = 0, 0, True
+    for match in _BOUNDARY.finditer(text):
+        mark = match[0]
+        if mark in ("{", "(", "[", "\\begin"):
+            depth += 1
+        elif mark in ("}", ")", "]", "\\end"):
+            depth = max(0, depth - 1)
+        elif (depth == 0 and (not mark.strip() or mark == ":")) or match.end() == len(text):
+            if piece := text[start : match.end()].strip():
+                chunks.append(_Chunk(piece, _kind(piece), starts_line))
+            start, starts_line = match.end(), "\n" in mark
+    return chunks
+
+
+def _kind(chunk: str) -> _Kind:
+    if chunk[0] == "\\" or (len(chunk) == 1 and chunk < "\u2600" and chunk != "?"):
+        return "maths"
+    if _ASIDE.fullmatch(chunk) or all(
+        role_of(c) == "opaque" and c >= "\u2600" for c in chunk.rstrip("?!.") or "."
+    ):
+        return "filler"
+    match = _WORD.fullmatch(chunk)
+    if not match or (match[1] in KEYWORDS and chunk[-1] != ":"):
+        return "maths"
+    parts = re.split("[-/ ]", match[1])
+    if match[1].lower() in FILLERS and not (len(match[1]) == 2 and match[1].isupper()):
+        return "filler"
+    if re.fullmatch(r"I['’]\w+|\w{2,}['’](?:s|t|re|ve|ll)", match[1]) or (
+        chunk[-1] == ":" and len(chunk) > 3
+    ):
+        return "filler"
+    if len(parts) > 1:  # `well-known` and `(see above)`, but not `(a b)` or `mass/volume`.
+        quotient = "/" in chunk and not FILLERS.intersection(parts)
+        wordy = sum(_is_wordlike(part) or part in FILLERS for part in parts)
+        return (
+            "word"
+            if not quotient and 2 * wordy >= len(parts) and not KEYWORDS.intersection(parts)
+            else "maths"
+        )
+    return "word" if _is_wordlike(match[1]) else "maths"
+
+
+def _is_wordlike(word: str) -> bool:
+    if not word.isascii():
+        return any("À" <= c <= "ÿ" or "Ѐ" <= c < "ᴀ" or "\u3000" <= c <= "\ud7a3" for c in word)
+    if any(piece in KEYWORDS for piece in split_run(word)):
+        return False
+    return len(word) > 3 and (is_word(word.lower()) or (len(word) > 6 and len(re.findall("[aeiou]", word)) > 1))
+
+
+def _claim_operands(chunks: list[_Chunk]) -> None:
+    """A word beside a sign is an operand, as in `speed = distance / time`."""
+    for index, chunk in enumerate(chunks):
+        before = chunks[index - 1] if index else None
+        after = chunks[index + 1] if index + 1 < len(chunks) else None
+        if chunk.text in SIGN_WORDS and before and after and "filler" not in (before.kind, after.kind):
+            chunk.kind = "maths"
+        elif chunk.kind != "maths" and _is_operand(chunk, before, after):
+            chunk.kind = "maths"
+            # The earlier words of a name, as in `kinetic energy = …`.
+            for earlier in reversed(chunks[max(0, index - 2) : index]):
+                if earlier.kind != "word" or not earlier.text.isalpha() or chunk.starts_line:
+                    break
+                earlier.kind = "maths"
+    for chunk, after in zip(chunks, chunks[1:], strict=False):
+        if (
+            chunk.text in ("a", "A", "I")
+            and after.kind != "maths"
+            and (chunk.starts_line or chunk.text == "I")
+        ):
+            chunk.kind = "filler"
+
+
+def _is_operand(chunk: _Chunk, before: _Chunk | None, after: _Chunk | None) -> bool:
+    short = len(chunk.text) <= 2
+    if after and _STARTS_OPEN.match(after.text) and not after.starts_line and chunk.text[-1] not in ".,:;?":
+        # In `solve -x = 2` the sign belongs to what follows it, and in `this - or that` it is a dash.
+        is_prefix = after.text[0] in "-−+*±" and (len(after.text) > 1 or chunk.kind == "filler")
+        if (short and len(after.text) == 1) or (not is_prefix and after.kind == "maths"):
+            return True
+    if before is None or before.kind != "maths":
+        return False
+    if _ENDS_OPEN.search(before.text[-24:]) or before.text in SIGN_WORDS:
+        return chunk.kind == "word" or (short and before.text[0] != "\\") or before.text[-1] == "="
+    if chunk.starts_line:
+        return False
+    if chunk.kind == "word":  # A unit, an argument or the rest of a name.
+        follows_name = before.text.isalpha() and (_is_wordlike(before.text) or before.text in KEYWORDS)
+        return chunk.text.islower() and (
+            follows_name or (before.text[-1].isdigit() and "^" not in before.text)
+        )
+    return short and chunk.text.isalpha() and after is None
+
+
+def _lines(run: list[_Chunk]) -> list[str]:
+    """A line is a formula of its own if it is a relation and does not continue the line before."""
+    lines: list[list[str]] = []
+    for chunk in run:
+        if chunk.starts_line or not lines:
+            lines.append([])
+        lines[-1].append(chunk.text)
+    sources: list[str] = []
+    for line in map(" ".join, lines):
+        apart = sources and not _ENDS_OPEN.search(sources[-1][-24:]) and not _STARTS_OPEN.match(line)
+        if not sources or (
+            apart and _RELATION.search(line) and _RELATION.search(sources[-1]) and "&" not in line
+        ):
+            sources.append(line)
+        else:
+            sources[-1] += "\n" + line
+    return sources
+
+
+def _is_formula(source: str, *, among_words: bool) -> bool:
+    if not any(character.isalnum() or character in "\\∞∑∫" for character in source):
+        return False
+    has_function = any(word in KEYWORDS for word in source.split()[:-1])
+    if among_words:
+        is_dash = re.fullmatch(r"[^\W\d]{2,}(?: [^\W\d]+)* [-–] [^\W\d]+(?: [^\W\d]+)*", source)
+        return (
+            (has_function or bool(_OPERATION.search(source)))
+            and not is_dash
+            and not _DATE_OR_RANGE.fullmatch(source)
+        )
+    letters = source.replace(" ", "")
+    is_chatter = (
+        letters.isascii()
+        and letters.isalpha()
+        and len(letters) > 1
+        and len(split_run(letters)) == len(letters)
+    )
+    return has_function or not is_chatter or all(len(word) == 1 for word in source.split())

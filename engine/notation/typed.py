@@ -1,0 +1,224 @@
+"""Reads typed text, such as `x = (-b ± sqrt(b^2-4ac))/(2a)`, by rewriting it as LaTeX."""
+
+import re
+
+from engine.errors import UnreadableFormulaError
+from engine.notation.brackets import CLOSER_OF
+from engine.notation.latex import read_latex
+from engine.notation.layout import Row
+from engine.notation.limits import MAX_DEPTH, bounded_recursion, check_length, too_deep, unreadable
+from engine.notation.typed_fractions import FACTORS, bare, joined, starts_differential, with_fractions
+from engine.notation.typed_tokens import Token, tokenize
+
+_LIMIT = re.compile(
+    r"\blim(?:it)?\s*(?:as\s+)?(\()?([A-Za-zΔ]{1,2}) ?(?:->|→|to\b) ?([-+]?[\w∞]+[-+]?)(?(1)\))(?: of\b)?"
+)
+_RANGE = re.compile(
+    r"(?<=[mdtl∑Σ∏∫])\s*(\()?(?:from ([^\s()]+)|([a-z] ?= ?\w+)) to ([^\s()]+)(?(1)\))(?: of\b)?"
+)
+_MATRIX = re.compile(r"\[\s*\[[^\[\]]*\](?:\s*,\s*\[[^\[\]]*\])+\s*\]")
+_DECIMAL_COMMA = re.compile(r"(?<![\w,.(\[{^_])(\d+),(\d{1,2})(?= ?[A-Za-z*·×]|$(?<!\d,\d))")
+_LETTER_AND_DIGITS = re.compile(r"(?<!log)(?<!sin|cos|tan)(?<=[^\W\d_])\d+")
+
+
+def read_typed(source: str) -> Row:
+    """LaTeX commands may stand among the typed text."""
+    check_length(source)
+    with bounded_recursion():
+        latex = _Parser(_DECIMAL_COMMA.sub(r"\1.\2", with_limits_as_scripts(source))).formula()
+    try:
+        return read_latex(latex)
+    except UnreadableFormulaError:
+        read_latex(source)  # The fault is in the user's own LaTeX, so point at that and not at ours.
+        raise
+
+
+def with_limits_as_scripts(text: str) -> str:
+    """`lim x->0` and `sum from i=1 to n`."""
+    text = _LIMIT.sub(r"lim_(\2→\3) ", text) if "lim" in text else text
+    return _RANGE.sub(r"_(\2\3)^(\4) ", text) if " to " in text else text
+
+
+class _Parser:
+    def __init__(self, source: str) -> None:
+        self._source = source
+        self._tokens = tokenize(source)
+        self._index = 0
+        self._depth = 0
+        # Pasting loses superscripts: in `a2 + b2 = c2` the digits are powers, but beside an `x1` they are indices.
+        self._digits_are_powers = set(_LETTER_AND_DIGITS.findall(source)) <= {"2", "3"} and not (
+            "^" in source or "**" in source or "²" in source
+        )
+
+    def formula(self) -> str:
+        latex = joined(self._sequence())
+        if stray := self._peek():
+            raise unreadable(self._source, stray.position, "A bracket closes nothing")
+        return latex
+
+    def _peek(self, ahead: int = 0) -> Token | None:
+        index = self._index + ahead
+        return self._tokens[index] if index < len(self._tokens) else None
+
+    def _tight(self, *kinds: str, ahead: int = 0) -> Token | None:
+        """The next token, if it is of one of these kinds and no space comes before it."""
+        token = self._peek(ahead)
+        return token if token and not token.spaced and token.kind in kinds else None
+
+    def _take(self) -> Token:
+        self._index += 1
+        return self._tokens[self._index - 1]
+
+    def _sequence(self) -> list[Token]:
+        tokens: list[Token] = []
+        while (token := self._peek()) and token.kind != "close":
+            if token.latex in ("⟨", "⟩") or token.kind == "postfix":
+                token.kind = "sign"
+            tokens.append(
+                self._scripted(Token("operand", "{}") if token.kind == "script" else self._primary())
+            )
+        return with_fractions(tokens)
+
+    def _primary(self) -> Token:
+        token = self._take()
+        if token.kind == "open":
+            return self._group(token)
+        if token.kind == "wrapper":
+            before, _, after = token.latex.partition("#")
+            if (following := self._peek()) is None or following.kind not in (*FACTORS, "open", "wrapper"):
+                raise unreadable(self._source, token.position, "Nothing follows a root or a function")
+            argument = [self._primary()] if following.kind == "open" else self._run()
+            return Token("operand", before + bare(argument) + after, token.position, token.spaced)
+        while (
+            token.kind == "operand"
+            and token.latex[0] == "\\"
+            and (brace := self._peek())
+            and brace.latex == "{"
+        ):
+            token.latex += f"{{{self._primary().inner}}}"
+        return token
+
+    def _group(self, opener: Token) -> Token:
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
+            raise too_deep()
+        inner = joined(self._sequence())
+        self._depth -= 1
+        closer = self._peek()
+        interval = closer and opener.latex + closer.latex in ("[)", "(]") and "," in inner
+        if not closer or not (interval or closer.latex == CLOSER_OF[opener.latex]):
+            raise unreadable(self._source, opener.position, "A bracket is never closed")
+        self._take()
+        if opener.latex == "{":
+            latex = f"{{{inner}}}" if "\\" in self._source else rf"\{{{inner}\}}"
+        elif opener.latex == "[" and _MATRIX.fullmatch(self._source, opener.position, closer.position + 1):
+            cells = inner[1:-1].replace("] , [", r"\\").replace(",", "&")
+            latex = rf"\begin{{bmatrix}}{cells}\end{{bmatrix}}"
+        elif inner.count(r"\choose") == 1 and opener.latex == "(":
+            return Token("operand", f"{{{inner}}}", opener.position, opener.spaced)
+        else:
+            latex = opener.latex + inner + closer.latex
+        only_groups = opener.latex + closer.latex in ("()", "{}")
+        return Token("operand", latex, opener.position, opener.spaced, inner if only_groups else None)
+
+    def _run(self) -> list[Token]:
+        """Factors with no space between them, as in `√2gh` and `e^2x`."""
+        tokens = [self._scripted(self._primary())]
+        if (
+            tokens[0].kind == "function"
+            and (argument := self._peek())
+            and argument.kind in (*FACTORS, "open")
+        ):
+            return [*tokens, self._scripted(self._primary())]
+        while (token := self._tight("letter", "number")) and token.latex != "e":
+            if starts_differential(self._tokens, self._index):
+                break
+            tokens.append(self._scripted(self._take()))
+        return tokens
+
+    def _scripted(self, base: Token) -> Token:
+        written, marks = base.latex, ""
+        while script := self._script(base, written):
+            mark = script[0] if script[0] in "^_" else ""
+            if mark in marks and mark:
+                base.latex, marks = f"{{{base.latex}}}", ""
+            base.latex += script
+            base.kind = "operand" if base.kind in ("number", "letter", "word") else base.kind
+            base.inner, marks = None, marks + mark
+        return base
+
+    def _script(self, base: Token, written: str) -> str:
+        token, following = self._peek(), self._peek(1)
+        if token is None or (base.kind == "sign" and token.kind != "script" and written not in ("|", "‖")):
+            return ""
+        if token.kind == "postfix":
+            return self._take().latex
+        if token.kind == "script":
+            self._take()
+            return f"{token.latex}{{{self._script_argument(token, written)}}}"
+        if token.spaced:
+            return ""
+        if token.kind == "number" and base.latex == written and base.kind in ("letter", "word"):
+            is_power = self._digits_are_powers and base.kind == "letter" and written.islower()
+            return f"{'^' if is_power else '_'}{{{self._take().latex}}}"
+        if token.kind == "number" and base.latex == r"\mathrm{log}" and following and following.latex == "(":
+            return f"_{{{self._take().latex}}}"
+        # The charge in `[H+]`, and the star in `z*`, stand where no operand follows.
+        if token.latex in ("+", "−") and following and following.latex == "]":
+            return f"^{self._take().latex}"
+        if token.latex == "·" and (following is None or following.kind == "close" or following.latex == "="):
+            self._take()
+            return "^*"
+        return ""
+
+    def _script_argument(self, mark: Token, base: str) -> str:
+        token = self._peek()
+        if token is None or token.kind in ("close", "script") or token.latex in ("=", "/", ","):
+            raise unreadable(self._source, mark.position, f"Nothing follows a {mark.latex}")
+        sign = ""
+        if token.kind in ("sign", "postfix", "big"):
+            sign = self._take().latex.replace("·", "*")
+            if sign not in ("−", "+", "±") or not (token := self._tight(*FACTORS, "open", "wrapper")):
+                return sign
+        if token.kind == "open":
+            group = self._primary()
+            is_order = base in ("f", "g", "y") and group.latex in ("(n)", "(k)", "(3)", "(4)")
+            return sign + (group.latex if sign or is_order else bare([group])) + self._tower(mark)
+        if mark.latex == "^" and (base == "e" or token.kind == "function"):
+            return sign + joined(self._run())
+        first = self._primary()
+        return sign + first.latex + self._more_of_script(first, mark, base) + self._tower(mark)
+
+    def _more_of_script(self, first: Token, mark: Token, base: str) -> str:
+        if first.kind == "number":
+            sign, following = self._tight("sign"), self._peek(1)
+            if (
+                mark.latex == "^"
+                and sign
+                and sign.latex in "+−"
+                and (following is None or following.latex == "]")
+            ):
+                return self._take().latex
+            is_root = (
+                first.latex == "1" and sign and sign.latex == "/" and self._tight("number", "letter", ahead=1)
+            )
+            return self._take().latex + self._take().latex if is_root and mark.latex == "^" else ""
+        letters = ""
+        # `(1+r)^nt` and `K_eq` take all their letters. In `a_nx^n` the x has its own script, and `k_BT` is famous.
+        while first.kind == "letter" and (token := self._tight("letter")) and base + first.latex != "kB":
+            alike = (token.latex.islower(), token.latex.isascii()) == (
+                first.latex.islower(),
+                first.latex.isascii(),
+            )
+            scripted = self._tight("script", "postfix", ahead=1) and not (letters or token.latex in "jkν")
+            if not alike or scripted or starts_differential(self._tokens, self._index):
+                break
+            letters += " " + self._take().latex
+        return letters
+
+    def _tower(self, mark: Token) -> str:
+        """`a^b^c` is a^(b^c)."""
+        token = self._peek()
+        if token is None or token.kind != "script" or token.latex != mark.latex:
+            return ""
+        return f"{mark.latex}{{{self._script_argument(self._take(), '')}}}"

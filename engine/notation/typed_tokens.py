@@ -1,0 +1,192 @@
+"""Cuts typed text into tokens, each already spelt in LaTeX."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal, TypeAlias
+
+from engine.errors import EngineError
+from engine.notation.brackets import CLOSER_OF, OPENER_OF, sign_of
+from engine.notation.characters import (
+    GREEK,
+    INTEGRALS,
+    SUBSCRIPTS,
+    SUPERSCRIPTS,
+    TAKES_LIMITS,
+    plain,
+    role_of,
+)
+from engine.notation.latex import read_latex
+from engine.notation.layout import Symbol
+from engine.notation.words import CONNECTIVES, FUNCTIONS, is_word, split_run
+
+# A wrapper, such as `sqrt`, puts its argument into its LaTeX at the `#`. A big operator is `∑`, `∫` or `lim`.
+Kind: TypeAlias = Literal[
+    "number", "letter", "word", "operand", "function", "wrapper", "big", "sign", "open", "close", "script", "postfix"
+]  # fmt: skip
+
+
+@dataclass(slots=True)
+class Token:
+    kind: Kind
+    latex: str
+    position: int = 0
+    spaced: bool = False
+    # What a pair of round brackets holds: a fraction or a root makes the brackets needless.
+    inner: str | None = None
+
+
+_WRAPPERS = {
+    "sqrt": r"\sqrt{#}", "√": r"\sqrt{#}", "cbrt": r"\sqrt[3]{#}", "∛": r"\sqrt[3]{#}", "∜": r"\sqrt[4]{#}",
+    "abs": r"\left|#\right|", "norm": r"\left\|#\right\|", "floor": "⌊#⌋", "ceil": "⌈#⌉", "vec": r"\vec{#}",
+    "hat": r"\hat{#}", "bar": r"\bar{#}", "factorial": "(#)!",
+}  # fmt: skip
+_SIGNS = {
+    "<=>": "⇔", "<->": "↔", "-->": "→", "==>": "⇒", "===": "≡", "+/-": "±", "-/+": "∓", "=/=": "≠", "...": "…",
+    "<=": "≤", ">=": "≥", "=<": "≤", "!=": "≠", "<>": "≠", "==": "=", "~=": "≈", "~~": "≈", "->": "→", "=>": "⇒",
+    "+-": "±", "-+": "∓", "*": "·", "&&": "∧", "&": r"\&", "times": "×", "cdot": "·", "plus": "+", "minus": "−",
+    "equals": "=", "approx": "≈", "union": "∪", "intersect": "∩", "choose": r"\choose ", "mod": r"\bmod ",
+    "\\\\": r"\\",
+}  # fmt: skip
+_NAMED = {
+    **GREEK, "epsilon": "ε", "eps": "ε", "phi": "φ", "Pi": "π", "PI": "π", "lamda": "λ", "hbar": "ℏ", "inf": "∞",
+    "infty": "∞", "infinity": "∞", "oo": "∞", "partial": "∂", "del": "∇", "nabla": "∇", "sum": "∑", "Sum": "∑",
+    "prod": "∏", "int": "∫", "integral": "∫", "iint": "∬", "oint": "∮", "limit": "lim",
+}  # fmt: skip
+KEYWORDS = frozenset([*_WRAPPERS, *_NAMED, *FUNCTIONS])
+SIGN_WORDS = frozenset(word for word in _SIGNS if word.isalpha())
+
+_RAISED, _LOWERED = "".join(SUPERSCRIPTS), "".join(SUBSCRIPTS)
+_TOKEN = re.compile(
+    r"(?P<skip>\s+|\\(?:left|right|[bB]igg?[lr]?|displaystyle|limits)(?![A-Za-z])\.?|\\[,;:! ]|\$"
+    r"|\b(?:np|numpy|[mM]ath|torch|sympy)\.(?=[A-Za-z]))"
+    r"|(?P<verbatim>\\(?:text[a-z]*|math[a-z]+|operatorname|mbox|ce|si|label|tag)\s*\{(?:[^{}]|\{[^{}]*\})*\})"
+    r"|(?P<command>\\[A-Za-z]+(?:(?<=sqrt)\[[^\[\]{}]*\])?|\\[{}|%])"
+    r"|(?P<number>(?:[1-9]\d{0,2}(?:[ \u2009\u202f]\d{3})+(?!\d)|[0-9]+)(?:\.[0-9]+)?|(?<![\w.)])\.[0-9]+)"
+    r"(?:[eE](?P<exponent>[-+−]?[0-9]{1,3})(?![\w.])|(?P<cross>\s*[xX]\s*(?=10\s*(?:[\^⁰¹²³⁴-⁻]|\*\*))| +x +(?=\d)))?"
+    r"|(?P<run>[A-Za-zÀ-ÖØ-öø-ÿ]+(?![\u0300-\u036f\u20d0-\u20ff])|[\u0400-\u04ff]+)"
+    rf"|(?P<raised>[{_RAISED}]+)|(?P<lowered>[{_LOWERED}]+)|(?P<power>\*\*)"
+    rf"|(?P<sign>{'|'.join(re.escape(sign) for sign in _SIGNS if not sign.isalpha())})"
+    r"|(?P<other>.[\u0300-\u036f\u20d0-\u20ff]?)",
+    re.DOTALL,
+)
+_GLUED = re.compile(
+    "(" + "|".join(["sqrt", "hbar", "pi", *(n for n in GREEK if len(n) > 2 and n != "eta")]) + ")"
+)
+_ACCENTED = re.compile(r"([A-Za-gi-z]|theta|beta|mu|sigma)(bar|hat|dot|ddot)")
+_SUM = re.compile(r"sum|[Σ∑]")
+
+
+def tokenize(source: str) -> list[Token]:
+    tokens: list[Token] = []
+    spaced = False
+    has_sum = bool(_SUM.search(source))
+    for match in _TOKEN.finditer(source):
+        if match["skip"] or plain(match[0][0])[0] == "":
+            spaced |= match[0].isspace() or match[0] in ("\\,", "\\;", "\\ ")
+            continue
+        for kind, latex in _pieces(match, has_sum=has_sum):
+            tokens.append(Token(kind, latex, match.start(), spaced))
+            spaced = False
+    return tokens
+
+
+def _pieces(match: re.Match[str], *, has_sum: bool) -> Iterator[tuple[Kind, str]]:
+    text = match[0]
+    if match["number"]:
+        digits = "".join(match["number"].split())
+        yield (
+            ("operand", rf"{digits}×10^{{{match['exponent']}}}") if match["exponent"] else ("number", digits)
+        )
+        if match["cross"]:
+            yield "sign", "×"
+    elif match["run"]:
+        # Under a sum, `xi` is an indexed x and no Greek letter.
+        yield from (
+            [("operand", f"{text[0]}_i")] if has_sum and re.fullmatch("[xywfXY]i", text) else _run(text)
+        )
+    elif match["raised"] or match["lowered"]:
+        small = SUPERSCRIPTS if match["raised"] else SUBSCRIPTS
+        yield "postfix", f"{'^' if match['raised'] else '_'}{{{''.join(small[c] for c in text)}}}"
+    elif match["power"]:
+        yield "script", "^"
+    elif text == "!=" and _is_factorial(match):
+        yield from (("postfix", "!"), ("sign", "="))
+    elif match["sign"]:
+        yield "sign", _SIGNS[text]
+    elif match["verbatim"]:
+        yield "function" if "operatorname" in text else "operand", text
+    else:
+        yield _command(text) if match["command"] else _character(text)
+
+
+def _is_factorial(match: re.Match[str]) -> bool:
+    """`5!=120` and `n!=n(n-1)!` state a factorial, while `x!=0` and `n != 0` deny an equality."""
+    before, after = match.string[max(0, match.start() - 1) : match.start()], match.string[match.end() :][:80]
+    return before.isdigit() or (before in ("n", "k", ")") and bool(re.search(r"[!(*·×]", after)))
+
+
+@lru_cache(maxsize=4096)
+def _run(run: str) -> tuple[tuple[Kind, str], ...]:
+    if run in _WRAPPERS or (run.lower() in _WRAPPERS and len(run) > 3):
+        return (("wrapper", _WRAPPERS[run.lower()]),)
+    if run in _NAMED:
+        return (("big", r"\lim ") if run == "limit" else _character(_NAMED[run]),)
+    if run in _SIGNS:
+        return (("sign", _SIGNS[run]),)
+    if accented := _ACCENTED.fullmatch(run):
+        return (("operand", rf"\{accented[2]}{{{GREEK.get(accented[1], accented[1])}}}"),)
+    if not run.isascii():
+        return (("word", rf"\textit{{{run}}}"),)
+    pieces = _GLUED.split(run)
+    short = all(len(piece) <= 2 or piece in FUNCTIONS for piece in pieces[::2])
+    if len(pieces) > 1 and short and (not is_word(run) or max(map(len, pieces)) > 3):
+        return tuple(token for piece in pieces if piece for token in _run(piece))
+    if run in CONNECTIVES and (len(run) > 2 or run in ("if", "or")):
+        return (("sign", rf"\text{{ {run} }}"),)
+    if len(run) > 2 and run.lower() in ("sin", "cos", "tan", "log", "exp", "lim", "max", "min"):
+        run = run.lower()
+    return tuple(_word(piece) for piece in split_run(run))
+
+
+def _word(word: str) -> tuple[Kind, str]:
+    if len(word) == 1:
+        return "letter", word
+    return "big" if word == "lim" else "function" if word in FUNCTIONS else "word", rf"\mathrm{{{word}}}"
+
+
+@lru_cache(maxsize=4096)
+def _character(text: str) -> tuple[Kind, str]:
+    sign = plain(text[0])[0]
+    if sign in _WRAPPERS:
+        return "wrapper", _WRAPPERS[sign]
+    if sign in CLOSER_OF or sign in OPENER_OF:
+        return "open" if sign in CLOSER_OF else "close", sign
+    if sign in ("^", "_"):
+        return "script", sign
+    if sign[0] in "′!°%†" or text == '"':
+        return "postfix", {"%": r"\%", '"': "′′"}.get(text, sign)
+    if sign in INTEGRALS or sign in TAKES_LIMITS:
+        return "big", sign
+    if role_of(sign[0]) == "operator" and sign not in "∞∂∇∅":
+        return "sign", "·" if sign == "∗" else sign
+    return "letter", text
+
+
+@lru_cache(maxsize=1024)
+def _command(command: str) -> tuple[Kind, str]:
+    """What a LaTeX command among typed text is, found by reading it alone."""
+    if command.startswith("\\sqrt"):
+        return "wrapper", command + "{#}"
+    try:
+        (symbol,) = read_latex(command)
+    except (EngineError, ValueError):
+        return "operand", command + " "
+    if isinstance(symbol, Symbol) and symbol.role == "name":
+        return _word(symbol.text)
+    if sign_of(symbol) and sign_of(symbol) not in "{}":
+        return _character(sign_of(symbol))
+    if isinstance(symbol, Symbol) and symbol.role == "letter" and not symbol.font:
+        return "letter", symbol.text
+    return "sign" if sign_of(symbol) else "operand", command + " "
