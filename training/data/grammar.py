@@ -1,0 +1,336 @@
+"""Random formulas that look like maths and mean nothing, so that a reader must look and not guess."""
+
+from collections.abc import Callable
+from random import Random
+from string import ascii_lowercase, ascii_uppercase
+from typing import TypeVar
+
+from engine.notation.layout import (
+    Accent,
+    Fenced,
+    Font,
+    Fraction,
+    Node,
+    Ornament,
+    Root,
+    Row,
+    Scripts,
+    Space,
+    Symbol,
+    Table,
+)
+from engine.vision.reader.alphabet import BINARY_SIGNS, LARGE_SIGNS, LETTERS, ORNAMENTS, RELATION_SIGNS
+
+T = TypeVar("T")
+
+_FUNCTIONS = ["sin", "cos", "tan", "log", "ln", "exp", "sin", "cos", "log", "ln", "exp", "cot", "sec", "csc", "sinh", "cosh", "tanh", "arcsin", "arccos", "arctan", "det", "dim", "ker", "max", "min", "arg", "deg", "gcd", "Pr", "Var", "Cov", "tr", "Tr", "diag", "rank", "sgn", "sign", "erf", "Re", "Im", "div", "grad", "curl", "mod", "lg"]
+_LIMITED = ["lim", "lim", "lim", "max", "min", "sup", "inf", "argmax", "argmin"]
+_LABELS = ["max", "min", "in", "out", "eff", "tot", "total", "ref", "avg", "rms", "new", "old", "net", "ext", "int", "opt", "obs", "exp", "crit", "eq", "sat", "abs", "rel", "init", "final", "true", "pred", "loss", "gain", "left", "right", "mean", "sys", "gas", "kin", "pot", "th", "const", "step", "size", "error", "rate", "time", "mass", "count", "value"]
+_PROSE = ["if ", "if ", "for ", "for all ", "otherwise", "else", "and ", "where ", "with ", "when ", "or ", "such that "]
+_UNITS = ["m", "s", "kg", "J", "K", "N", "W", "Hz", "mol", "Pa", "V", "A", "cm", "km", "eV", "rad", "dB"]
+_ALPHABETS = {
+    ascii_lowercase + "xxxyntfabk": 10,
+    ascii_uppercase: 5,
+    LETTERS[52:-4] + "αβθλμπσωρ": 4,
+    LETTERS[-4:] + "ℓℏ∞∞∅": 0.3,
+}
+_FONTS: dict[Font, float] = {"": 86, "bold": 10, "upright": 2, "sans": 0.4, "fraktur": 0.4, "mono": 0.2}
+_ORNAMENTS: dict[Ornament, float] = dict(
+    zip(ORNAMENTS, (6, 6, 4, 4, 1.5, 3, 0.4, 0.3, 0.6, 0, 0), strict=True)
+)
+_BRACKETS = {
+    "()": 30,
+    "[]": 6,
+    "||": 4,
+    "‖‖": 3,
+    "{}": 2.5,
+    "⟨⟩": 1.2,
+    "⌊⌋": 0.5,
+    "⌈⌉": 0.4,
+    "[)": 0.2,
+    "|⟩": 0.5,
+}
+
+
+def _signs(text: str) -> Row:
+    return tuple(Symbol(sign, "operator") for sign in text)
+
+
+class Grammar:
+    """`depth` is how many more levels of fractions, brackets and scripts a part may have."""
+
+    def __init__(self, random: Random) -> None:
+        self._random = random
+
+    def formula(self) -> Row:
+        build = self._pick({
+            lambda: self._statement(2): 55,
+            lambda: self._statement(3): 8,
+            lambda: self._sum(2): 12,
+            lambda: self._term(1): 10,
+            lambda: self._list(1): 3,
+            lambda: (*self._statement(1), *self._aside(), *self._statement(1)): 5,
+            lambda: (*self._term(1), *_signs("="), self._cases()): 2,
+            lambda: (*self._term(1), *_signs("="), self._matrix(), *self._maybe(0.3, self._matrix)): 3,
+            lambda: (self._matrix(), *self._maybe(0.5, self._matrix), *_signs("="), *self._term(1)): 1,
+            lambda: (self._lines(),): 3,
+        })  # fmt: skip
+        row: Row = build()
+        ending = self._pick({"": 8, ".": 1, ",": 1})
+        return row if isinstance(row[-1], Table) else row + _signs(ending)
+
+    def letter(self) -> Symbol:
+        if self._chance(0.035):
+            return Symbol(
+                self._random.choice(ascii_uppercase), "letter", self._pick({"script": 3, "blackboard": 2})
+            )
+        if self._chance(0.003):
+            return Symbol(self._random.choice("RI"), "letter", "fraktur")
+        text = self._random.choice(self._pick(_ALPHABETS))
+        return Symbol(text, "operator") if text in "∞∅" else Symbol(text, "letter", self._pick(_FONTS))
+
+    def number(self) -> Symbol:
+        whole = str(self._random.randrange(self._pick({3: 5, 10: 5, 100: 1.5, 10_000: 0.6})))
+        decimals = f".{self._random.randrange(self._pick({10: 2, 100: 2, 10_000: 1}))}"
+        return Symbol(whole + decimals * self._chance(0.1), "number")
+
+    def _pick(self, weights: dict[T, float]) -> T:
+        return self._random.choices(list(weights), list(weights.values()))[0]
+
+    def _chance(self, probability: float) -> bool:
+        return self._random.random() < probability
+
+    def _maybe(self, probability: float, build: Callable[[], Node]) -> Row:
+        return (build(),) if self._chance(probability) else ()
+
+    def _statement(self, depth: int) -> Row:
+        row = self._term(depth - 1) if self._chance(0.7) else self._sum(depth)
+        for _ in range(self._pick({1: 12, 2: 2, 3: 0.3})):
+            rare = self._random.choice(RELATION_SIGNS)
+            common = self._random.choice("<>≤≥≤≥≈≡∼≠∈→")
+            row += _signs(self._pick({"=": 14, common: 4, rare: 1.5, ":=": 0.6})) + self._sum(depth)
+        return row
+
+    def _sum(self, depth: int) -> Row:
+        row = _signs(self._pick({"": 40, "−": 5, "±": 0.4, "+": 0.3})) + self._term(depth)
+        for _ in range(self._pick({0: 10, 1: 7, 2: 2, 3: 0.5})):
+            sign = self._pick(
+                {"+": 10, "−": 9, "·": 2, "×": 1.2, "/": 2, self._random.choice(BINARY_SIGNS): 2}
+            )
+            if self._chance(0.04):
+                row += _signs(sign + self._random.choice("⋯…"))
+            row += _signs(sign) + self._term(depth)
+        return row
+
+    def _term(self, depth: int) -> Row:
+        if self._chance(0.14):
+            return (self.number(),)
+        row = self._maybe(0.13, self.number)
+        for _ in range(self._pick({1: 12, 2: 5, 3: 1})):
+            row += self._factor(depth)
+        return row
+
+    def _factor(self, depth: int) -> Row:
+        if depth <= 0 or self._chance(0.5):
+            return (self._variable(depth),)
+        inner = depth - 1
+        build = self._pick({
+            lambda: (Fraction(self._sum(inner), self._sum(inner)),): 9,
+            lambda: (Fraction(self._term(depth), self._term(inner)),): 5,
+            lambda: (self._scripted(self._fenced(self._sum(inner + self._chance(0.3))), inner, 0.3),): 10,
+            lambda: (self._variable(depth), Fenced("(", self._list(inner), ")")): 12,
+            lambda: self._function(inner): 6,
+            lambda: (Root(self._sum(inner + self._chance(0.3)), self._index(0) * self._chance(0.12)),): 4,
+            lambda: self._large(inner): 7,
+            lambda: self._derivative(inner): 4,
+            lambda: (Scripts(Symbol("e", "letter"), sup=self._sum(inner)),): 2,
+            lambda: (self._word(),): 2,
+            lambda: self._rarity(inner): 4,
+        })  # fmt: skip
+        row: Row = build()
+        return row
+
+    def _variable(self, depth: int) -> Node:
+        node: Node = self.letter()
+        if self._chance(0.08):
+            if self._chance(0.15):
+                return Accent((self._scripted(node, 0, 1),), self._pick(_ORNAMENTS))
+            node = Accent((node,), self._pick(_ORNAMENTS))
+        node = self._scripted(node, depth, 0.5 if depth >= 0 else 0.18)
+        return self._scripted(node, 0, 0.04) if isinstance(node, Scripts) and not node.sup else node
+
+    def _scripted(self, base: Node, depth: int, probability: float) -> Node:
+        if depth < -1 or not self._chance(probability):
+            return base
+        sides = self._pick({"_": 2 if isinstance(base, Fenced) else 11, "^": 6, "_^": 3})
+        sub = self._index(depth) if "_" in sides else ()
+        return Scripts(base, sub, self._exponent(depth) if "^" in sides else ())
+
+    def _small(self, depth: int) -> Row:
+        """One letter or digit of a script, which may have a script of its own."""
+        if self._chance(0.35):
+            return (Symbol(self._random.choice("0001112223456789"), "number"),)
+        letter = Symbol(self._random.choice("iijknmt"), "letter") if self._chance(0.4) else self.letter()
+        return (self._scripted(letter, min(depth, 0) - 1, 0.13),)
+
+    def _index(self, depth: int) -> Row:
+        build = self._pick({
+            lambda: self._small(depth): 22,
+            lambda: self._small(depth) + self._small(-1): 5,
+            lambda: self._small(depth) + _signs(self._random.choice("+−")) + self._small(-1): 3.5,
+            lambda: self._small(-1) + _signs(",") + self._index(depth): 3,
+            lambda: self._spelled(self._random.choice(_LABELS)): 2.5,
+            lambda: (self._word(),): 0.6,
+            lambda: (self.number(),): 1.5,
+            lambda: (Fenced("(", self._index(-1), ")"),): 0.7,
+            lambda: self._small(-1) + (Fenced("(", self._index(-1), ")"),): 0.7,  # noqa: RUF005
+            lambda: _signs(self._random.choice("+−∞∞∗⊥‖±↑↓")): 0.8,
+        })  # fmt: skip
+        row: Row = build()
+        return row
+
+    def _exponent(self, depth: int) -> Row:
+        build = self._pick({
+            lambda: (Symbol("2", "number"),): 8,
+            lambda: self._index(depth): 10,
+            lambda: _signs("−") + self._small(depth): 3,
+            lambda: _signs(self._pick({"′": 7, "′′": 1.5, "∗": 4, "†": 1, "⊤": 1, "∘": 1, "+": 1, "|": 0.1})): 4,
+            lambda: (Symbol("T", "letter"),): 1,
+            lambda: self._small(-1) + _signs("/") + self._small(-1): 1,
+            lambda: (Fraction(self._small(-1), self._small(-1)),): 0.5,
+            lambda: self._sum(min(depth, 1) - 1): 1.5,
+        })  # fmt: skip
+        row: Row = build()
+        return row
+
+    def _spelled(self, word: str) -> Row:
+        """A word as authors write it: upright, or carelessly as a product of letters."""
+        if self._chance(0.5):
+            return (Symbol(word, "name"),)
+        return tuple(Symbol(letter, "letter") for letter in word)
+
+    def _word(self) -> Symbol:
+        alphabet = self._pick({ascii_lowercase + "aeiourstnl" * 2: 3, ascii_uppercase: 1})
+        word = "".join(self._random.choices(alphabet, k=self._random.randint(2, 6)))
+        return Symbol(
+            word.capitalize() if self._chance(0.2) else word, "name", self._pick({"": 12, "mono": 1})
+        )
+
+    def _fenced(self, body: Row) -> Fenced:
+        opening, closing = self._pick(_BRACKETS)[:2]
+        return Fenced(opening, body, closing)
+
+    def _list(self, depth: int) -> Row:
+        row = self._term(depth) if self._chance(0.8) else self._sum(depth)
+        for _ in range(self._pick({0: 10, 1: 4, 2: 1.5})):
+            row += _signs(self._pick({",": 12, ";": 1, "|": 1.5, ",…,": 1.5, ",...,": 0.4})) + self._term(0)
+        return row
+
+    def _function(self, depth: int) -> Row:
+        *before, last = (
+            self._spelled(self._random.choice(_FUNCTIONS))
+            if self._chance(0.3)
+            else (Symbol(self._random.choice(_FUNCTIONS), "name"),)
+        )
+        argument = (Fenced("(", self._sum(depth), ")"),) if self._chance(0.6) else self._term(0)
+        return (*before, self._scripted(last, -1, 0.12), *argument)
+
+    def _large(self, depth: int) -> Row:
+        sign = self._pick({"∑": 10, "∫": 8, "∏": 2, "lim": 2, self._random.choice(LARGE_SIGNS): 2})
+        integral = sign in "∫∬∭∮"
+        sub = self._index(1)
+        if sign == "lim" or (not integral and self._chance(0.65)):
+            relation = "→" if sign == "lim" else self._pick({"=": 10, "∈": 2, "≠": 0.5, "<": 0.5, "≥": 0.5})
+            sub = self._small(-1) + _signs(relation) + self._pick({self._small(0): 6, _signs("∞"): 1})
+        if sign == "lim":
+            return Scripts(
+                Symbol(self._random.choice(_LIMITED), "name"), sub, limits=self._chance(0.8)
+            ), *self._term(depth)
+        sup = self._pick({(): 3, _signs("∞"): 1.5, self._index(1): 5})
+        node: Node = Symbol(sign, "operator")
+        if self._chance(0.88):
+            node = Scripts(node, sub, sup, limits=self._chance(0.08 if integral else 0.65))
+        differential = (
+            Space(0.17),
+            Symbol("d", "letter", self._pick({"": 4, "upright": 1})),
+            self._variable(-1),
+        )
+        return node, *self._term(depth), *(differential[self._chance(0.5) :] if integral else ())
+
+    def _derivative(self, depth: int) -> Row:
+        sign = self._pick({"∂": 5, "d": 4, "D": 0.3, "∇": 3, "Δ": 1, "δ": 0.5})
+
+        def mark() -> Symbol:
+            return Symbol(sign, "operator" if sign in "∂∇" else "letter")
+
+        if sign == "∇":
+            return (
+                self._scripted(mark(), -1, 0.2),
+                *_signs(self._pick({"": 2, "·": 1, "×": 1})),
+                *self._factor(depth),
+            )
+        top = self._scripted(mark(), -1, 0.15), *self._maybe(0.85, lambda: self._variable(0))
+        bottom = mark(), self._variable(0)
+        return (*top, *_signs("/"), *bottom) if self._chance(0.12) else (Fraction(top, bottom),)
+
+    def _rarity(self, depth: int) -> Row:
+        build = self._pick({
+            lambda: (Fenced("(", (Fraction(self._index(0), self._index(0), bar=False),), ")"),): 3,
+            lambda: (*self._factor(depth)[:1], *_signs("!")): 3,
+            lambda: (*_signs(self._random.choice("∀∃¬∠△□#∂∴")), self._variable(0)): 2,
+            lambda: (self._variable(0), *_signs(self._random.choice("%&?:_")), self._variable(-1)): 1.5,
+            lambda: (*self._spelled(self._word().text), *_signs("_"), *self._spelled(self._word().text)): 0.7,
+            lambda: (Accent(self._sum(0), self._pick({"bar": 5, "hat": 1, "vec": 1, "tilde": 1})),): 2,
+            lambda: (Scripts(Fenced("", self._factor(depth + 1), "|"), self._index(1)),): 1.5,
+            lambda: (Scripts(None, self._small(-1) * self._chance(0.6), self._small(-1)), self.letter()): 1,
+            lambda: (Scripts(Accent(self._sum(0), "underbrace"), self._index(0), limits=True),): 0.7,
+            lambda: (Scripts(Accent(self._sum(0), "overbrace"), (), self._index(0), limits=True),): 0.3,
+            lambda: (Scripts(*_signs(self._random.choice("=→")), sup=self._index(0), limits=True),): 0.6,
+            lambda: (self.number(), Space(0.2), Symbol(self._random.choice(_UNITS), "name")): 2,
+            lambda: (self.number(), *_signs(self._random.choice("××·")), self._power_of_ten()): 3,
+        })  # fmt: skip
+        row: Row = build()
+        return row
+
+    def _power_of_ten(self) -> Scripts:
+        exponent = *_signs("−" * self._chance(0.6)), Symbol(str(self._random.randint(1, 34)), "number")
+        return Scripts(Symbol("10", "number"), sup=exponent)
+
+    def _aside(self) -> Row:
+        words = self._maybe(0.4, lambda: Symbol(self._random.choice(_PROSE), "text"))
+        space = Space(1 if words else self._pick({0: 3, 0.3: 1, 1: 3, 2: 1}))
+        return *_signs("," * (space.ems < 1 or self._chance(0.5))), space, *words
+
+    def _cases(self) -> Fenced:
+        def condition() -> Row:
+            words = self._maybe(0.5, lambda: Symbol(self._random.choice(_PROSE), "text"))
+            return *words, *self._term(0), *_signs(self._random.choice("<>≤≥=≠∈")), *self._term(0)
+
+        comma = "," * self._chance(0.4)
+        rows = tuple((self._sum(1) + _signs(comma), condition()) for _ in range(self._pick({2: 3, 3: 1})))
+        return Fenced("{", (Table(rows, "cases"),), "")
+
+    def _matrix(self) -> Fenced:
+        height, width = self._pick({1: 0.5, 2: 6, 3: 4, 4: 1}), self._pick({1: 3, 2: 5, 3: 4, 4: 1})
+
+        def cell() -> Row:
+            if min(height, width) > 2 and self._chance(0.12):
+                return _signs(self._random.choice("⋯⋮⋱"))
+            if self._chance(0.4):
+                return _signs("−" * self._chance(0.2)) + self._small(-1)
+            return self._sum(1) if height * width <= 4 and self._chance(0.3) else (self._variable(0),)
+
+        rows = tuple(tuple(cell() for _ in range(width)) for _ in range(max(height, 1 + (width == 1))))
+        opening, closing = self._pick({"()": 4, "[]": 5, "||": 1, "{}": 0.3})[:2]
+        return Fenced(opening, (Table(rows, "matrix"),), closing)
+
+    def _lines(self) -> Table:
+        continued = self._chance(0.5)
+        rows = tuple(
+            (
+                () if line and continued else self._term(1),
+                _signs(self._pick({"=": 8, "≤": 1, "+": 1})) + self._sum(1),
+            )
+            for line in range(self._pick({2: 4, 3: 1.5, 4: 0.3}))
+        )
+        return Table(rows, "aligned")

@@ -1,0 +1,22 @@
+"""Turns formulas into clean pictures, in many typesetters, fonts and sizes."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from random import Random
+
+from engine.notation.layout import Row
+from training.data import tex, typst
+from training.data.picture import Typeset
+
+
+def typeset(rows: Iterable[Row], random: Random, *, run: int = 125) -> Iterator[Typeset]:
+    """Rows must be `spelling.printable`. Each `run` of them shares a font and a size.
+
+    Without TeX on the machine, Typst sets them all. The few that a font cannot print are left out.
+    """
+    waiting = iter(rows)
+    while batch := list(islice(waiting, run)):
+        typesetter = tex if random.random() < 0.68 and tex.available() else typst
+        # Large pictures are for `damage` to shrink. Small ones have the typesetter's own fit to the pixels.
+        em = random.uniform(30, 42) if random.random() < 0.75 else random.uniform(13, 26)
+        yield from typesetter.typeset(batch, em, random)
