@@ -1,11 +1,17 @@
 """The engine's interface: a few async calls, with plain values in and out."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from engine import jobs
 from engine.runner import InlineRunner, Runner
+from engine.search.settings import SearchSettings
 from engine.values import Annotation, Explanation, PictureReport, SearchResults, Theme
+
+if TYPE_CHECKING:
+    from engine.search.searcher import Searcher
 
 
 class Engine:
@@ -14,7 +20,14 @@ class Engine:
     Calls that take a `theme` draw their pictures in it, and draw none without one.
     """
 
-    def __init__(self, runner: Runner | None = None, *, catalogues: Sequence[Path] = ()) -> None:
+    def __init__(
+        self,
+        runner: Runner | None = None,
+        *,
+        catalogues: Sequence[Path] = (),
+        search: SearchSettings | None = None,
+    ) -> None:
+        self._search = search or SearchSettings()
         self._runner = runner or InlineRunner()
         self._catalogues = tuple(map(str, catalogues))
 
@@ -44,12 +57,24 @@ class Engine:
         sources: Sequence[str] | None = None,
         pages: Path | None = None,
     ) -> SearchResults:
-        """The top-ranked formulas for a term, from the configured sources and folder or those given."""
-        raise NotImplementedError
+        """The top-ranked formulas for a term, from the configured sources and folder or those given.
+
+        A source that fails is named in the results. Raises `SourceError` for a source that is unknown or
+        not set up, and `TooLargeError` for a term of over 200 characters.
+        """
+        return await self._searcher.formulas(term, theme, sources, pages)
 
     async def suggest(self, typed: str) -> tuple[str, ...]:
         """Up to 25 names in the catalogue for what has been typed so far."""
-        raise NotImplementedError
+        return await self._searcher.suggest(typed)
 
     async def close(self) -> None:
         """Release network connections. The runner belongs to the caller."""
+        if "_searcher" in vars(self):
+            await self._searcher.close()
+
+    @cached_property
+    def _searcher(self) -> "Searcher":
+        from engine.search.searcher import Searcher  # a cold `annotate` should not pay for search's libraries
+
+        return Searcher(self._runner, self._catalogues, self._search)

@@ -1,0 +1,180 @@
+"""Finds the concepts in the catalogue that a term names, however it is typed."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
+
+from engine.annotate.index import load_index
+from engine.catalogue.concept import Concept
+from engine.search.words import KINDS, SMALL, keywords, spelled, stem
+
+KIND_WEIGHT = 0.6
+# How much of a term a concept must account for, and how much less a word counts away from the name itself.
+LEAST_COVERED = 0.7
+IN_ANOTHER_NAME = 0.85
+IN_DESCRIPTION = 0.6
+BY_INITIALS = 0.8
+# Three letters such as "cat" are more likely a word than initials, unless they are typed in capitals.
+_PRONOUNCEABLE = re.compile(r"[^aeiou]*[aeiou]+[^aeiou]+[aeiou]*s?")
+
+
+@dataclass(frozen=True)
+class Name:
+    """`standing` is 1 for a concept's own name, and less for its other names."""
+
+    concept: int
+    text: str
+    words: tuple[str, ...]
+    standing: float
+
+
+@dataclass(frozen=True)
+class Match:
+    """`score` is 1 for the concept's own name."""
+
+    concept: Concept
+    score: float
+
+
+class Names:
+    def __init__(self, concepts: Sequence[Concept]) -> None:
+        self._concepts = concepts
+        self._names = [list(_names_of(number, concept)) for number, concept in enumerate(concepts)]
+        self._described = [frozenset(keywords(_description(concept))) for concept in concepts]
+        self._holders: dict[str, set[int]] = defaultdict(set)
+        self._initials: dict[str, set[int]] = defaultdict(set)
+        self._run_together: dict[str, tuple[str, ...]] = {}
+        self._spellings: dict[str, str] = {}
+        self._completions: list[tuple[str, int]] = []
+        for name in (name for names in self._names for name in names):
+            written = spelled(name.text)
+            for word in name.words:
+                self._holders[word].add(name.concept)
+            self._spellings |= {word: stem(word) for word in written}
+            self._completions.append((" " + " ".join(written), name.concept))
+            for pair in pairwise(written):
+                self._run_together[stem("".join(pair))] = keywords(" ".join(pair))
+            for words in (written, name.words):
+                if len(words) >= 3:
+                    self._initials["".join(word[0] for word in words)].add(name.concept)
+        self._known = frozenset(self._holders).union(KINDS, SMALL, *self._described)
+
+    def match(self, term: str) -> list[Match]:
+        """The concepts that a term names, best first. None if it names something else."""
+        words = self._understood(term)
+        telling = [word for word in words if word not in KINDS] or words
+        holders = set[int]().union(*(self._holders.get(word, ()) for word in telling))
+        scores = {number: self._score(words, term, number) for number in holders}
+        for number in self._abbreviated(term):
+            scores[number] = max(scores.get(number, 0), BY_INITIALS)
+        least = 0.6 * max(scores.values(), default=0)
+        ranked = sorted(scores, key=lambda number: (-scores[number], number))
+        return [Match(self._concepts[number], scores[number]) for number in ranked if scores[number] > least]
+
+    def nearest(self, term: str, most: int) -> list[str]:
+        """The names that look most like a term, or share a telling word with it."""
+        typed = " ".join(word for word in spelled(term) if stem(word) not in SMALL | KINDS)
+        texts = [text for text, _ in self._completions]
+        likeness: dict[int, float] = defaultdict(float)
+        for _, score, place in process.extract(typed, texts, scorer=fuzz.ratio, limit=4 * most):
+            number = self._completions[place][1]
+            likeness[number] = max(likeness[number], score / 100)
+        words = [word for word in self._understood(term) if word not in KINDS]
+        for word in words:
+            for number in self._holders.get(word, ()):
+                likeness[number] += self._weight(word) / sum(map(self._weight, words))
+        ranked = sorted(likeness, key=lambda number: (-likeness[number], number))
+        return [self._concepts[number].name for number in ranked[:most] if likeness[number]]
+
+    def complete(self, typed: str, most: int) -> list[str]:
+        """Names that start as typed, then those with words that do, then those that it may be a slip for."""
+        starts = [f" {word}" for word in spelled(typed)]
+        fitting = sorted(
+            (not text.startswith("".join(starts)), len(text) if starts else 0, number)
+            for text, number in self._completions
+            if all(start in text for start in starts)
+        )
+        names = [self._concepts[number].name for *_, number in fitting]
+        names += [match.concept.name for match in self.match(typed)]
+        return list(dict.fromkeys(names))[:most] or self.nearest(typed, most)
+
+    def _understood(self, term: str) -> list[str]:
+        """The term's keywords, with typos mended and compounds joined or split as the catalogue has them."""
+        words: list[str] = []
+        written = spelled(term)
+        while written:
+            word = written.pop(0)
+            if written and stem(word) not in SMALL and stem(word + written[0]) in self._holders:
+                joined = stem(word + written[0])
+                if len(written[0]) > 2 and joined != stem(word) and joined not in self._run_together:
+                    word += written.pop(0)
+            if stem(word) in self._known:
+                words.append(stem(word))
+            else:
+                words += self._run_together.get(stem(word)) or [self._mended(word)]
+        return [word for word in words if word not in SMALL]
+
+    def _mended(self, word: str) -> str:
+        slips = 0 if len(word) < 4 else 1 if len(word) < 8 else 2
+        close = process.extract(word, list(self._spellings), scorer=OSA.distance, score_cutoff=slips)
+        # A slip seldom falls on the first letter of a short word, where it would make another word.
+        options = [
+            (distance, -len(self._holders.get(stem(other), ())), stem(other))
+            for other, distance, _ in close
+            if other[0] == word[0] or (len(word) > 6 and distance == 1)
+        ]
+        return min(options)[-1] if options else stem(word)
+
+    def _abbreviated(self, term: str) -> set[int]:
+        match [word for word in spelled(term) if stem(word) not in SMALL | KINDS]:
+            case [word] if word.upper() in term or not _PRONOUNCEABLE.fullmatch(word):
+                return self._initials.get(word, set())
+        return set()
+
+    def _weight(self, word: str) -> float:
+        if word in KINDS:
+            return KIND_WEIGHT
+        return math.log(len(self._concepts) / (len(self._holders.get(word, ())) + 1))
+
+    def _score(self, words: Sequence[str], term: str, number: int) -> float:
+        names = self._names[number]
+        elsewhere = dict.fromkeys(self._described[number], IN_DESCRIPTION)
+        elsewhere |= {word: IN_ANOTHER_NAME for name in names for word in name.words}
+        total = sum(map(self._weight, words))
+        best = 0.0
+        for name in names:
+            shared = sum(self._weight(word) for word in name.words if word in words)
+            if not shared:
+                continue
+            used = shared / sum(map(self._weight, name.words))
+            credits = (self._weight(word) * (word in name.words or elsewhere.get(word, 0)) for word in words)
+            covered = sum(credits) / total
+            # A whole name with a word or two more, as in "Ohm's law for a wire", is still that name.
+            if covered >= LEAST_COVERED or (used == 1 and len(name.words) > 1 and covered >= 0.5):
+                # Only the wording tells "Celsius to Fahrenheit" from its reverse.
+                wording = 0.9 + 0.1 * fuzz.ratio(spelled(term), spelled(name.text)) / 100
+                best = max(best, name.standing * wording * covered**1.5 * (0.5 + 0.5 * used))
+        return best
+
+
+def _names_of(number: int, concept: Concept) -> Iterator[Name]:
+    standings = {role.name: 0.7 for role in concept.roles} | {concept.article: 0.9}
+    standings |= dict.fromkeys(concept.aliases, 0.97) | {concept.name: 1}
+    for text, standing in standings.items():
+        yield Name(number, text, keywords(text), standing)
+
+
+def _description(concept: Concept) -> str:
+    return " ".join((concept.field, concept.meaning, *(letter.meaning for letter in concept.letters)))
+
+
+@cache
+def load_names(catalogues: tuple[str, ...]) -> Names:
+    return Names(load_index(catalogues).concepts)
