@@ -1,0 +1,54 @@
+"""Put together what Telegram delivers in pieces, with no mark for the last: albums and long pastes."""
+
+import asyncio
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
+
+from telegram import Message
+from telegram.constants import MessageLimit
+
+# Clients cut a long paste at a convenient place in the second half of the limit.
+_SHORTEST_PIECE = MessageLimit.MAX_TEXT_LENGTH // 2
+_MOST_PIECES = 64
+_QUIET_SECONDS = 0.7
+
+
+class Gatherer:
+    def __init__(self) -> None:
+        self._open: dict[Hashable, list[Message]] = {}
+
+    async def gather(self, message: Message) -> Sequence[Message]:
+        """All the pieces, in order, for the first that arrives; nothing for the others."""
+        if message.edit_date:
+            return [message]
+        sender = message.from_user.id if message.from_user else None
+        key = (message.chat_id, message.media_group_id or (sender, bool(message.text)))
+        if (pieces := self._open.get(key)) is not None and len(pieces) < _MOST_PIECES:
+            pieces.append(message)
+            if not _may_go_on(message):
+                del self._open[key]
+            return []
+        if not _may_go_on(message):
+            return [message]
+        pieces = self._open[key] = [message]
+        seen = 0
+        while seen < len(pieces) and self._open.get(key) is pieces:
+            seen = len(pieces)
+            await asyncio.sleep(_QUIET_SECONDS)
+        if self._open.get(key) is pieces:
+            del self._open[key]
+        return sorted(pieces, key=lambda piece: piece.message_id)
+
+
+def join_pieces(texts: Sequence[str]) -> str:
+    """A cut at a space loses the space, which matters only between words, as before an XML attribute."""
+    joined = texts[0]
+    for before, piece in pairwise(texts):
+        cut_anywhere = len(before.encode("utf-16-le")) // 2 >= MessageLimit.MAX_TEXT_LENGTH
+        between_words = (before[-1:].isalnum() or before.endswith('"')) and piece[:1].isalnum()
+        joined += (" " if between_words and not cut_anywhere else "") + piece
+    return joined
+
+
+def _may_go_on(message: Message) -> bool:
+    return bool(message.media_group_id) or len(message.text or "") >= _SHORTEST_PIECE

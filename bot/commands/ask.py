@@ -1,0 +1,65 @@
+"""Work out what a message asks about: its pictures, its files, its text, or the message it replies to."""
+
+from bot.actions import Search
+from bot.commands.annotate import annotate_text
+from bot.commands.formulas import search
+from bot.commands.pictures import inspect_pictures
+from bot.context import Context
+from bot.errors import NothingSentError, UnsupportedFileError
+from bot.files import is_picture, is_text, read_text
+from bot.replies import Reply
+from bot.requests import Content, Message
+from engine.errors import NoFormulaError
+
+_MOST_WORDS_IN_TERM = 12
+
+
+async def annotate(context: Context, message: Message) -> Reply | None:
+    """`/annotate`: a formula or a picture in the message, or else in the one that it replies to."""
+    failure: Exception = NothingSentError()
+    for content in filter(None, (message.content, message.quoted)):
+        try:
+            if content.attachments or content.text.strip():
+                return await _annotate_content(context, content)
+        except NoFormulaError as error:
+            failure = error
+    raise failure
+
+
+async def ask(context: Context, message: Message) -> Reply | None:
+    """With no command, words that hold no formula are a term to look up."""
+    try:
+        return await annotate(context, message)
+    except NoFormulaError:
+        words = (message.content.as_shown or message.content.text).split()
+        # Beside a quoted message, the words are a question about it ("what is this?").
+        if message.quoted or message.content.attachments or not 0 < len(words) <= _MOST_WORDS_IN_TERM:
+            raise
+    return await search(context, Search(" ".join(words)))
+
+
+async def follow_up(context: Context, message: Message) -> Reply | None:
+    """A bare reply to the bot gets an answer only if it holds a formula or a picture."""
+    try:
+        return await annotate(context, message)
+    except (NoFormulaError, NothingSentError, UnsupportedFileError):
+        return None
+
+
+async def overhear(context: Context, message: Message) -> Reply | None:
+    pictures = list(filter(is_picture, message.content.attachments))
+    return await inspect_pictures(context, pictures, message.content.text, unprompted=True)
+
+
+async def _annotate_content(context: Context, content: Content) -> Reply | None:
+    if pictures := list(filter(is_picture, content.attachments)):
+        return await inspect_pictures(context, pictures, content.text)
+    if files := list(filter(is_text, content.attachments)):
+        texts = [content.text, *[await read_text(file) for file in files]]
+        return await annotate_text(context, Content("\n\n".join(texts).strip()))
+    try:
+        return await annotate_text(context, content)
+    except NoFormulaError:
+        if content.attachments:
+            raise UnsupportedFileError from None
+        raise

@@ -1,0 +1,1 @@
+"""What the bot says about the engine's results. The command line says the same."""
