@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from engine.annotate.evidence import ENOUGH
 from engine.annotate.finding import Finding
 from engine.annotate.index import Index, load_index
-from engine.annotate.parts import name_parts
+from engine.annotate.parts import choose_parts, find_parts
 from engine.annotate.query import read_query
 from engine.annotate.search import Search
-from engine.annotate.wholes import name_lookalike, name_wholes
+from engine.annotate.wholes import name_by_value, name_lookalike, name_wholes
 from engine.notation.layout import Node, Row, Symbol, rows_of, walk
 from engine.notation.meaning.write import write_term
 from engine.notation.write_latex import write_latex
@@ -55,7 +56,10 @@ def annotate_with(
 def _findings(index: Index, row: Row, words: str) -> list[Finding]:
     query = read_query(row, index.words)
     search = Search(index, query)
-    wholes = name_wholes(index, search, query.claims.values(), words) or name_lookalike(index, search)
+    wholes = name_wholes(index, search, query.claims.values(), words)
+    parts = find_parts(index, search)
+    if not wholes or (wholes[0].difference and wholes[0].evidence < ENOUGH):
+        wholes = name_by_value(query.claims.values(), parts) or wholes or name_lookalike(index, search)
     asides = [
         replace(finding, whole=False)
         for claim in query.asides.values()
@@ -63,7 +67,7 @@ def _findings(index: Index, row: Row, words: str) -> list[Finding]:
         if not finding.difference and all(finding.concept is not whole.concept for whole in wholes)
     ]
     asides = list({aside.name: aside for aside in asides}.values())
-    return wholes + [part for part in name_parts(index, search, query, wholes, asides) if part.leaves]
+    return wholes + [part for part in choose_parts(parts, search, query, wholes, asides) if part.leaves]
 
 
 def _label(finding: Finding, row: Row, number: int | None, sure: bool) -> Label:

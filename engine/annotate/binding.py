@@ -2,12 +2,12 @@
 
 import math
 
-from engine.annotate.evidence import agreement
+from engine.annotate.evidence import agreement, letter_worth
 from engine.annotate.pattern import Pattern, Variable
 from engine.notation.meaning.term import Spelling, Term
 from engine.notation.meaning.tokens import spelled
 
-_OTHER_LETTER_IN_PHYSICS = 1.0
+_OTHER_LETTER_IN_PHYSICS = 1.3
 _OTHER_FUNCTION = 3.0
 _SAME_AS_ANOTHER = 2.0
 
@@ -18,11 +18,18 @@ def binding_cost(pattern: Pattern, variable: Variable, target: Term, bound: dict
     if target.value is not None:
         if pattern.kind == "cleared" or variable.use in ("index", "head"):
             return math.inf
-        return variable.worth + (0.5 if pattern.physical else 0)
+        measured = variable.unit not in (None, "1")
+        # A measurement is seldom written as a fraction, so the 4/3 of 4/3·πr² is no cylinder's height.
+        unusual = (measured and target.op != "number") or (variable.use == "subject" and target.value == 0)
+        return variable.worth + 0.5 * pattern.physical + 2.0 * unusual
     twice = _SAME_AS_ANOTHER if any(other.key == target.key for other in bound.values()) else 0
     if spelling := target.spelling or _word(target):
         share = agreement(variable.spellings, variable.meaning, spelling)
-        cost = twice + variable.worth * (1 - share)
+        cost = (
+            twice
+            + variable.worth
+            - share * min(variable.worth, letter_worth(spelling, measured=pattern.physical))
+        )
         if target.spelling and share < 0.3:
             return cost + _mismatch(pattern, variable, spelling) + (0.3 if target.op != "letter" else 0)
         if target.spelling or share > 0.8:
@@ -31,7 +38,7 @@ def binding_cost(pattern: Pattern, variable: Variable, target: Term, bound: dict
         return math.inf
     if variable.use == "function" and not pattern.physical:
         return twice + variable.worth
-    return twice + variable.worth + (2.0 if pattern.physical else 0.2 if pattern.identity else 0.6)
+    return twice + variable.worth + (2.5 if pattern.physical else 0.2 if pattern.identity else 0.6)
 
 
 def _word(product: Term) -> Spelling | None:

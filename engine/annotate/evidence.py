@@ -4,21 +4,27 @@ The scale is set by two cases. `a² + b² = c²` must just be enough in any lett
 with all three of its own.
 """
 
+import math
 from collections import Counter
 from functools import lru_cache
 
-from engine.notation.meaning.term import Spelling, Term
+from engine.notation.meaning.term import Spelling, Term, coefficient
 
 ENOUGH = 6.0
 # Between this and ENOUGH, a whole formula that fits exactly only "resembles" its concept.
 SUGGESTIVE = 4.8
-SLIP = 2.5
+SLIP = 2.0
 REARRANGED = 0.6
+# A form without a relation is in the catalogue because it is known on sight, and notation names itself.
+NAMED_PART = 1.5
+NOTATION = 4.2
+# One side of an identity or a balance says less alone.
+ONE_SIDE = 2.5
 REPEATED_LETTER = 1.3
-MOST_FOR_A_LETTER = 3.4
+MOST_FOR_A_LETTER = 3.0
 
 _OPERATORS = {
-    "=": 0, "_": 0, "letter": 0, "row": 0.5, "list": 0.7, "call": 0.8, "index": 0.5, "e": 1.0, "π": 1.7,
+    "=": 0, "_": 0, "letter": 0, "row": 0.5, "list": 0.7, "call": 0.8, "index": 0.5, "e": 1.0, 
     "<": 1.0, "≤": 1.0, "abs": 1.7, "sum": 2.0, "derivative": 2.0, "given": 2.0, "…": 1.5, "±": 2.0,
     "integral": 2.2, "transpose": 2.0, "log": 2.2,
 }  # fmt: skip
@@ -30,12 +36,16 @@ _EVERYDAY_LETTERS = frozenset("abcnxyfgij")
 def own_weight(term: Term) -> float:
     """The evidence in a node, without that in its arguments."""
     if term.value is not None:
-        return _number_weight(term)
+        return _number_weight(term.value)
     match term.op:
         case "+":
             return 1.0 * (len(term.args) - 1)
         case "*":
-            return 0.4 * max(0, sum(factor.value is None for factor in term.args) - 1)
+            exponents = [factor.as_power[1] for factor in term.args if factor.value is None]
+            # In (zσ/E)² one square was written, though the normal form has three.
+            repeated = Counter(size for size in map(abs, exponents) if size != 1)
+            overlap = 1.5 * sum(count - 1 for count in repeated.values())
+            return 0.4 * (len(exponents) - 1) - overlap + _number_weight(coefficient(term.args))
         case "^":
             exponent = term.args[1].value
             return 1.5 if exponent is None else _EXPONENTS.get(exponent, 2.3)
@@ -45,13 +55,18 @@ def own_weight(term: Term) -> float:
     return _OPERATORS.get(term.op, _OTHER_OPERATOR)
 
 
-def _number_weight(term: Term) -> float:
-    size = abs(term.value or 0)
-    if any(part.op == "π" for part in term.walk()):
-        return _OPERATORS["π"] + (term.op != "π")
+def _number_weight(value: float) -> float:
+    size, sign = abs(value), 0.6 * (value < 0)
     if size in (0, 1):
-        return 0.6 if term.value else 0.5
-    return 1.2 if size in (2, 0.5) else 1.6 if size <= 10 and f"{size * 12:.6f}".endswith("000") else 2.4
+        return sign if value else 0.5
+    for power in (1, 2):  # under a root, as the 2 of √(2gh)
+        if _is_simple(size**power):
+            return sign + (1.2 if round(size**power, 6) in (2, 0.5) else 1.6)
+    return sign + (1.9 if math.isclose(size, math.pi) else 2.6)
+
+
+def _is_simple(size: float) -> bool:
+    return 0.05 < size <= 10 and math.isclose(size * 12, round(size * 12))
 
 
 def structure_weight(term: Term) -> float:
@@ -68,10 +83,10 @@ def structure_weight(term: Term) -> float:
 
 
 def _telling_arguments(term: Term) -> tuple[Term, ...]:
-    if term.op in ("sum", "product"):
+    if term.op in ("sum", "product", "derivative"):
         return term.args[:2]
-    if term.op == "derivative":
-        return term.args[:2]
+    if term.op == "*":
+        return tuple(factor for factor in term.args if factor.value is None)
     if term.op == "log" or (term.op == "^" and term.args[1].value is not None):
         return term.args[:1]
     return term.args
@@ -82,7 +97,7 @@ def letter_worth(spelling: Spelling, *, measured: bool) -> float:
     if len(spelling.stem) > 1 or not spelling.stem.isascii():
         worth = 2.6
     else:
-        worth = 2.0 if measured or spelling.stem not in _EVERYDAY_LETTERS else 1.0
+        worth = 2.2 if measured else 1.0 if spelling.stem in _EVERYDAY_LETTERS else 2.0
     return worth + (0.8 if spelling.accent or spelling.prefix else 0.5 if spelling.sub else 0)
 
 
@@ -100,7 +115,7 @@ def _likeness(usual: Spelling, written: Spelling) -> float:
     if usual.stem == written.stem:
         share = 1.0
     elif usual.stem.casefold() == written.stem.casefold():
-        share = 0.9 if len(usual.stem) > 1 else 0.55
+        share = 0.9 if len(usual.stem) > 1 else 0.5
     elif usual.stem[0] == written.stem[0] == "[":
         share = 0.7
     else:

@@ -21,9 +21,6 @@ from engine.cache import cache_folder
 from engine.catalogue.concept import Concept
 from engine.catalogue.loader import catalogue_files, load_concepts
 
-# Notation such as a square root or a curl names itself, so it needs less evidence than a formula.
-BASIC_HEAD_START = 4.0
-
 
 @dataclass(frozen=True)
 class Index:
@@ -46,9 +43,7 @@ def build_index(concepts: Sequence[Concept]) -> Index:
     shelves = {}
     for kind in get_args(Kind):
         places = [place for place, pattern in enumerate(patterns) if pattern.kind == kind]
-        shelved = [patterns[place] for place in places]
-        head_starts = [BASIC_HEAD_START * concepts[pattern.concept].basic for pattern in shelved]
-        shelves[kind] = Shelf(shelved, vectors[places], head_starts)
+        shelves[kind] = Shelf([patterns[place] for place in places], vectors[places])
     return Index(
         concepts, space, shelves, frozenset(word for compiler in compilers for word in compiler.words)
     )

@@ -16,21 +16,21 @@ MAX_PARTS = 7
 _ROOM_FOR_BASICS = 4
 
 
-def name_parts(
-    index: Index, search: Search, query: Query, wholes: list[Finding], asides: list[Finding]
+def find_parts(index: Index, search: Search) -> list[Finding]:
+    """Every part that has a name, the most telling first."""
+    found = []
+    for matches in search.parts():
+        concept, places = index.concepts[matches[0].pattern.concept], tuple(map(matched_part, matches))
+        found.append(Finding(concept, places, matches[0].evidence, False, matches[0]))
+    return sorted(
+        (part for part in found if part.leaves), key=lambda part: (part.concept.basic, -part.evidence)
+    )
+
+
+def choose_parts(
+    found: list[Finding], search: Search, query: Query, wholes: list[Finding], asides: list[Finding]
 ) -> list[Finding]:
     whole = wholes[0] if wholes else None
-    found = [
-        Finding(
-            index.concepts[matches[0].pattern.concept],
-            tuple(map(matched_part, matches)),
-            matches[0].evidence,
-            False,
-            matches[0],
-        )
-        for matches in search.parts()
-    ]
-    found.sort(key=lambda part: (part.concept.basic, -part.evidence))
     chosen = list(asides)
     for part in found:
         if not any(_is_said_by(part, named) for named in wholes + asides) and not any(

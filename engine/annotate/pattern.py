@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from engine.annotate.cleared import cleared
-from engine.annotate.evidence import REARRANGED, letter_worth, structure_weight
+from engine.annotate.evidence import (
+    ENOUGH,
+    NAMED_PART,
+    NOTATION,
+    ONE_SIDE,
+    REARRANGED,
+    letter_worth,
+    structure_weight,
+)
 from engine.catalogue.concept import Concept, Quantity
 from engine.errors import CatalogueError, EngineError
 from engine.notation.latex import read_latex
@@ -49,6 +57,9 @@ class Pattern(NamedTuple):
     identity: bool
     roles: tuple[tuple[int, Term], ...]
 
+    def strengthened(self, evidence: float) -> "Pattern":
+        return self._replace(structure=self.structure + evidence, ideal=self.ideal + evidence)
+
 
 def kind_of(term: Term) -> Kind:
     return "relation" if is_relation(term) else "sum" if term.op == "+" else "product"
@@ -77,29 +88,36 @@ class Compiler:
             for term in self.claims(form)
         ]
 
-    def patterns(self) -> Iterator[Pattern]:
-        seen = set()
-        for form in self._concept.forms:
-            for claim in self.claims(form):
-                for pattern in self.patterns_of(claim):
-                    if (pattern.kind, pattern.term.key) not in seen:
-                        seen.add((pattern.kind, pattern.term.key))
-                        yield pattern
+    def patterns(self) -> list[Pattern]:
+        strongest: dict[tuple[Kind, str], Pattern] = {}
+        claims = (claim for form in self._concept.forms for claim in self.claims(form))
+        for pattern in (pattern for claim in claims for pattern in self._patterns_of(claim)):
+            identity = pattern.kind, pattern.term.key
+            if identity not in strongest or pattern.ideal > strongest[identity].ideal:
+                strongest[identity] = pattern
+        return list(strongest.values())
 
-    def claims(self, latex: str, reading: Reading | None = None) -> list[Term]:
+    def claims(self, latex: str) -> list[Term]:
+        """What a form says, with `r × F` both as a cross product and as a plain one."""
         try:
-            meaning = read_meaning(read_latex(latex), reading or Reading("words", frozenset(self.words)))
+            row = read_latex(latex)
         except EngineError as error:
-            raise CatalogueError(f"{self._concept.place}: {self._concept.name}: {latex}: {error}") from error
-        claims = [claim for statement in meaning.statements for claim in statement.claims]
-        if any("opaque" in claim.key for claim in claims):
-            raise CatalogueError(
-                f"{self._concept.place}: {self._concept.name}: a part of {latex} is not understood"
+            raise self._mistake(f"{latex}: {error}") from error
+        meanings = [read_meaning(row, Reading(frozenset({"words"}), frozenset(self.words)))]
+        if "vectors" in meanings[0].doubts:
+            meanings.append(
+                read_meaning(row, Reading(frozenset({"words", "vectors"}), frozenset(self.words)))
             )
+        claims = [claim for meaning in meanings for said in meaning.statements for claim in said.claims]
+        if not claims or any("opaque" in claim.key for claim in claims):
+            raise self._mistake(f"a part of {latex} is not understood")
         return claims
 
-    def patterns_of(self, claim: Term) -> Iterator[Pattern]:
-        """The claim as written, with denominators cleared, and the right side alone of a definition."""
+    def _mistake(self, what: str) -> CatalogueError:
+        return CatalogueError(f"{self._concept.place}: {self._concept.name}: {what}")
+
+    def _patterns_of(self, claim: Term) -> Iterator[Pattern]:
+        """The claim as written, with denominators cleared, and each side that could be known alone."""
         functions = _plain_calls(claim)
 
         def without_arguments(term: Term) -> Term | None:
@@ -109,17 +127,24 @@ class Compiler:
         roles = tuple((place, rewrite(role, without_arguments)) for place, role in self._roles)
         uses = _uses(term, {call.args[0].key for call in functions.values()})
         written = self._pattern(kind_of(term), term, uses, roles)
+        if not is_relation(term):
+            yield written.strengthened(NOTATION if self._concept.basic or _is_notation(term) else NAMED_PART)
+            return
         yield written
-        if term.op == "=" and (normal := cleared(term)):
+        if term.op != "=":
+            return
+        if normal := cleared(term):
             rearranged = self._pattern("cleared", normal, uses, roles)
             # Multiplying out repeats letters, which is no new evidence.
-            surplus = max(0, rearranged.structure - written.structure) + REARRANGED
-            yield rearranged._replace(
-                structure=rearranged.structure - surplus, ideal=rearranged.ideal - surplus
-            )
-        if term.op == "=" and uses.get(term.args[0].key) == "subject" and term.args[1].value is None:
-            if (value := term.args[1]).args:
-                yield self._pattern(kind_of(value), value, uses, ())
+            yield rearranged.strengthened(min(0, written.structure - rearranged.structure) - REARRANGED)
+        is_definition = uses.get(term.args[0].key) == "subject"
+        for side in term.args:
+            if side.args and side.value is None:
+                alone = self._pattern(kind_of(side), side, uses, ())
+                if is_definition:
+                    yield alone
+                elif alone.structure > ENOUGH + ONE_SIDE:
+                    yield alone.strengthened(-ONE_SIDE)
 
     def _pattern(
         self, kind: Kind, term: Term, uses: dict[str, Use], roles: tuple[tuple[int, Term], ...]
@@ -164,11 +189,16 @@ class Compiler:
                 self.words.add(latex)
             if len(latex) == 1 or latex[0] != "d":
                 return Spelling(latex)
-        claims = self.claims(latex)
-        spelling = claims[0].spelling if len(claims) == 1 else None
+        spelling = self.claims(latex)[0].spelling
         if spelling and len(spelling.stem) > 1 and spelling.stem.isalpha():
             self.words.add(spelling.stem)
         return spelling
+
+
+def _is_notation(term: Term) -> bool:
+    """One operator on bare letters, such as a binomial coefficient, a curl or `P(A | B)`."""
+    inner = (node for argument in term.args for node in argument.walk())
+    return term.op not in ("+", "*", "^") and all(node.op in ("letter", "given", "_") for node in inner)
 
 
 def _plain_calls(claim: Term) -> dict[str, Term]:

@@ -135,7 +135,7 @@ class Product:
         if base.op == "π":
             cost += 1.5
         yield from ((inner, 1) for inner in unifier.bind(variable, value, state, cost))
-        if self._summand and abs(exponent) == 1 and not unifier.pattern.physical:
+        if self._summand and not self._part and abs(exponent) == 1 and not unifier.pattern.physical:
             # The b of ax² + bx + c is −5 in x² − 5x + 6.
             yield from ((inner, -1) for inner in unifier.bind(variable, negate(value), state, cost + 0.3))
 
@@ -158,8 +158,13 @@ class Product:
                 remaining = tuple(factor for factor in left if factor not in group)
                 for inner in unifier.bind(variable, value, state, 0 if exponent == 1 else 0.5):
                     yield from self._step(rest, remaining, scale, inner)
-        if not unifier.pattern.physical and len(self._pattern.factors) > 1 and exponent in (1, -2):
-            for value in (ONE, MINUS_ONE) if self._summand and exponent == 1 else (ONE,):
+        if (
+            self._summand
+            and not unifier.pattern.physical
+            and len(self._pattern.factors) > 1
+            and exponent in (1, -2)
+        ):
+            for value in (ONE, MINUS_ONE) if exponent == 1 and not self._part else (ONE,):
                 for inner in unifier.bind(
                     variable, value, state, 0.5 + own_weight(pattern) + (value is not ONE) * 0.3
                 ):

@@ -44,10 +44,10 @@ def read_query(formula: Row, words: frozenset[str]) -> Query:
 
 
 def _readings(formula: Row, words: frozenset[str]) -> Iterator[Meaning]:
-    usual = read_meaning(formula, Reading(None, words))
+    usual = read_meaning(formula, Reading(words=words))
     yield usual
     for doubt in sorted(usual.doubts):
-        yield read_meaning(formula, Reading(doubt, words))
+        yield read_meaning(formula, Reading(frozenset({doubt}), words))
 
 
 def _could_have_a_name(term: Term) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from engine.annotate.cleared import cleared
 from engine.annotate.evidence import ENOUGH, SLIP, SUGGESTIVE
 from engine.annotate.features import features
-from engine.annotate.index import BASIC_HEAD_START, Index
+from engine.annotate.index import Index
 from engine.annotate.pattern import Kind, Pattern, kind_of
 from engine.annotate.query import Query
 from engine.annotate.state import Budget
@@ -16,10 +16,13 @@ MAX_STEPS = 60_000
 # Matches this far below the best are not worth finding.
 MARGIN = 2.0
 
-_WHOLE_CANDIDATES = 40
-_REARRANGED_CANDIDATES = 16
-_SLIP_CANDIDATES = 10
-_PART_CANDIDATES = 12
+_WHOLE_CANDIDATES = 24
+_REARRANGED_CANDIDATES = 8
+_SLIP_CANDIDATES = 8
+_PART_CANDIDATES = 8
+# Of the matches in real formulas, 98% are nearer than this to their pattern. A slip leaves a formula nearer still.
+_COSINE = 0.25
+_SLIP_COSINE = 0.5
 
 
 class Search:
@@ -58,12 +61,14 @@ class Search:
                     floor = max(floor, match.evidence - margin)
         floor = max([SUGGESTIVE, *(match.evidence for match in matches)])
         for claim in claims[:3]:
-            for pattern in self._candidates(kind_of(claim), claim, _SLIP_CANDIDATES, floor + SLIP, slack=2):
+            for pattern in self._candidates(
+                kind_of(claim), claim, _SLIP_CANDIDATES, floor + SLIP, slack=2, cosine=_SLIP_COSINE
+            ):
                 if not self._is_basic(pattern) and (
                     match := Unifier(pattern, self.budget, floor, slips=True).best(claim)
                 ):
                     matches.append(match)
-                    floor = max(floor, match.evidence - 1)
+                    floor = max(floor, match.evidence - 1.5)
         return matches
 
     def lookalikes(self) -> Iterator[tuple[float, Pattern, Term]]:
@@ -83,12 +88,15 @@ class Search:
                     again = (self._check(pattern, other, ENOUGH, part=True) for other in others)
                     yield [match, *filter(None, again)]
 
-    def _candidates(self, kind: Kind, term: Term, count: int, floor: float, slack: int = 0) -> list[Pattern]:
-        return self._index.shelves[kind].candidates(term, self._vectors[term.key], count, floor, slack=slack)
+    def _candidates(
+        self, kind: Kind, term: Term, count: int, floor: float, slack: int = 0, cosine: float = _COSINE
+    ) -> list[Pattern]:
+        return self._index.shelves[kind].candidates(
+            term, self._vectors[term.key], count, floor, slack=slack, cosine=cosine
+        )
 
     def _is_basic(self, pattern: Pattern) -> bool:
         return self._index.concepts[pattern.concept].basic
 
     def _check(self, pattern: Pattern, term: Term, floor: float, *, part: bool = False) -> Match | None:
-        floor -= BASIC_HEAD_START * self._is_basic(pattern)
         return Unifier(pattern, self.budget, floor).best(term, part=part) if pattern.ideal >= floor else None

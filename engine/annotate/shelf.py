@@ -1,69 +1,86 @@
 """The patterns of one kind, and the search among them for candidates."""
 
 import pickle
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from engine.annotate.evidence import MOST_FOR_A_LETTER
-from engine.annotate.features import letter_bits, operator_bits
 from engine.annotate.lsi import Vectors
+from engine.annotate.outline import outline_of, shape
 from engine.annotate.pattern import Pattern
 from engine.notation.meaning.term import Term
 
+# A physical quantity in a foreign letter, or as a number, costs at least this.
+_UNCONFIRMED = 0.5
+
 
 class Shelf:
-    def __init__(self, patterns: Sequence[Pattern], vectors: Vectors, head_starts: Sequence[float]) -> None:
+    def __init__(self, patterns: Sequence[Pattern], vectors: Vectors) -> None:
         # Each pattern stays pickled until it is a candidate, so that a cold start unpacks only a few.
-        self._patterns: list[bytes | Pattern] = [pickle.dumps(pattern) for pattern in patterns]
+        self._stored = [pickle.dumps(pattern) for pattern in patterns]
+        self._unpacked: dict[int, Pattern] = {}
         self._vectors = vectors
-        self._operators = np.array([operator_bits(pattern.term) for pattern in patterns], np.uint64)
-        spellings = ((s for v in pattern.variables.values() for s in v.spellings) for pattern in patterns)
-        self._letters = np.array([letter_bits(each) for each in spellings], np.uint64)
-        self._sizes = np.array([_size(pattern.term) for pattern in patterns], np.int32)
-        self._without_letters = np.array(
-            [_without_letters(p) + start for p, start in zip(patterns, head_starts, strict=True)], np.float32
+        outlines = [outline_of(pattern.term) for pattern in patterns]
+        self._needs = np.array([outline.needs for outline in outlines], np.uint64)
+        # An unwritten 1 can stand for a leaf, and a series can be written out less far.
+        exact = np.array(["…" not in pattern.term.key for pattern in patterns])
+        self._leaves = exact * np.array([o.leaves - 2 for o in outlines], np.int16)
+        self._summands = exact * np.array([outline.summands for outline in outlines], np.int16)
+        self._shapes = np.array([shape(p.term) for p in patterns if p.kind == "cleared"], np.uint32)
+        self._in_foreign_letters = np.array(
+            [p.structure - _UNCONFIRMED * p.physical * len(p.variables) for p in patterns], np.float32
         )
+        self._letters = _letter_evidence(patterns)
 
     def __len__(self) -> int:
-        return len(self._patterns)
+        return len(self._stored)
 
     def __getitem__(self, place: int) -> Pattern:
-        stored = self._patterns[place]
-        if isinstance(stored, bytes):
-            stored = self._patterns[place] = pickle.loads(stored)
-        assert not isinstance(stored, bytes)
-        return stored
+        if place not in self._unpacked:
+            self._unpacked[place] = pickle.loads(self._stored[place])
+        return self._unpacked[place]
 
     def nearest(self, vector: Vectors, count: int) -> list[Pattern]:
         """The patterns that LSI puts nearest."""
-        return [self[place] for place in _top(self._vectors @ vector, count)]
+        return [self[place] for place in _top(self._vectors @ vector, count).tolist()]
 
     def candidates(
-        self, target: Term, vector: Vectors, count: int, floor: float, *, slack: int = 0
+        self, target: Term, vector: Vectors, count: int, floor: float, *, slack: int = 0, cosine: float = -1
     ) -> list[Pattern]:
         """The nearest of the patterns that could match with `floor` evidence, lacking `slack` operators at most."""
-        lacking = self._operators & np.uint64(~operator_bits(target) & (1 << 64) - 1)
-        fits = np.bitwise_count(lacking) <= slack if slack else lacking == 0
-        places = np.flatnonzero(fits & (self._sizes <= _size(target) + 2 + slack))
-        letters = letter_bits(node.spelling for node in target.walk() if node.spelling)
-        shared = np.bitwise_count(self._letters[places] & np.uint64(letters))
-        repeats = len({node.key for node in target.walk() if node.spelling}) - letters.bit_count()
-        reach = self._without_letters[places] + MOST_FOR_A_LETTER * (shared + (shared > 0) * max(0, repeats))
-        places = places[reach >= floor]
-        return [self[place] for place in places[_top(self._vectors[places] @ vector, count)].tolist()]
+        outline = outline_of(target)
+        reach = self._in_foreign_letters.copy()
+        for stem in outline.stems:
+            if holders := self._letters.get(stem):
+                reach[holders[0]] += holders[1]
+        fits = (reach >= floor) & (self._leaves <= outline.leaves + slack)
+        if len(self._shapes):
+            fits &= self._shapes == shape(target)
+        places = np.flatnonzero(fits)
+        lacking = np.bitwise_count(self._needs[places] & np.uint64(~outline.offers & (1 << 64) - 1))
+        places = places[(lacking <= slack) & (self._summands[places] <= outline.summands + bool(slack))]
+        cosines = self._vectors[places] @ vector
+        best = _top(cosines, count)
+        return [self[place] for place in places[best[cosines[best] >= cosine]].tolist()]
 
 
-def _top(scores: Vectors, count: int) -> list[int]:
+def _letter_evidence(patterns: Sequence[Pattern]) -> dict[str, tuple[NDArray[np.intp], Vectors]]:
+    """For each letter, the patterns that use it and the most evidence that it adds to each."""
+    gains: defaultdict[str, defaultdict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for place, pattern in enumerate(patterns):
+        for variable in pattern.variables.values():
+            # A user may write the quantity's name, as in `force = mass × acceleration`.
+            names = [word for word in variable.meaning.casefold().split()[:2] if len(word) > 3]
+            for stem in {*names, *(spelling.stem.casefold() for spelling in variable.spellings)}:
+                gains[stem][place] += variable.worth + _UNCONFIRMED * pattern.physical
+    return {
+        stem: (np.array(list(gain), np.intp), np.array(list(gain.values()), np.float32))
+        for stem, gain in gains.items()
+    }
+
+
+def _top(scores: Vectors, count: int) -> NDArray[np.intp]:
     best = np.argpartition(-scores, count)[:count] if len(scores) > count else np.arange(len(scores))
-    return [int(place) for place in best[np.argsort(-scores[best], kind="stable")]]
-
-
-def _size(term: Term) -> int:
-    """The leaves. Numbers may stand for letters, so both count."""
-    return sum(not node.args and node.op != "_" for node in term.walk())
-
-
-def _without_letters(pattern: Pattern) -> float:
-    """The most evidence that a match in foreign letters can have."""
-    return pattern.structure - (0.5 * len(pattern.variables) if pattern.physical else 0)
+    return best[np.argsort(-scores[best], kind="stable")]

@@ -17,7 +17,7 @@ from engine.annotate.sums import match_sum
 from engine.notation.meaning.evaluate import evaluate
 from engine.notation.meaning.term import UNORDERED, UNSAID, ZERO, Term, add, negate, opposite
 
-_STEPS_FOR_ONE_MATCH = 1500
+_STEPS_FOR_ONE_MATCH = 800
 _CONFUSABLE = (
     {"sin", "cos", "tan", "cot", "sec", "csc"}, {"sinh", "cosh", "tanh"}, {"arcsin", "arccos", "arctan"},
     {"∪", "∩"}, {"∧", "∨"}, {"sum", "product"}, {"div", "curl", "grad"}, {"dot", "cross"}, {"max", "min"},
@@ -64,7 +64,7 @@ class Unifier:
         if part and pattern.op == target.op == "+":
             return match_sum(self, pattern, target, state, part=True)
         if part and pattern.op == "*":
-            return Product(self, pattern, target, part=True).states(state)
+            return Product(self, pattern, target, part=True, summand=True).states(state)
         return self.unify(pattern, target, state)
 
     def charge(self, state: State, cost: float) -> Iterator[State]:
@@ -134,7 +134,7 @@ class Unifier:
             yield from self.charge(state, 0.2)
         elif self.may_slip(state) and target.op == "letter" and value.op == "letter":
             yield from self.slip(state, Slip((value.key, target.key), pattern, target))
-        elif self.may_slip(state) and target.op in ("*", "^"):
+        elif self.may_slip(state) and (target.op == "*" or target.as_power[0] is not target):
             yield from Product(self, pattern, target).states(state)
 
     def _number(self, pattern: Term, target: Term, state: State) -> Iterator[State]:
@@ -212,7 +212,7 @@ class Unifier:
             yield state
         elif UNSAID.op in (patterns[0].op, targets[0].op):
             said = patterns[0].op != targets[0].op
-            cost = 0.2 if said else 0
+            cost = (0.6 if patterns[0].op == "letter" else 0.2) if said else 0
             if said and patterns[0].value is not None:
                 cost = own_weight(patterns[0])
             yield from self.arguments(patterns[1:], targets[1:], state._replace(cost=state.cost + cost))

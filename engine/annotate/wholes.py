@@ -6,8 +6,9 @@ from dataclasses import replace
 
 from engine.annotate.differences import describe_slip, false_arithmetic, swapped_letters
 from engine.annotate.evidence import ENOUGH
-from engine.annotate.finding import Finding
+from engine.annotate.finding import Finding, leaves_of
 from engine.annotate.index import Index
+from engine.annotate.pattern import is_relation
 from engine.annotate.search import MARGIN, Search
 from engine.annotate.unify import Match
 from engine.catalogue.concept import Concept
@@ -48,6 +49,15 @@ def name_wholes(index: Index, search: Search, claims: Iterable[Term], words: str
     return [first, *rivals][:MAX_WHOLES]
 
 
+def name_by_value(claims: Iterable[Term], parts: Iterable[Finding]) -> list[Finding]:
+    """`Q′(x) = …` is named for its right side, whatever the user calls that."""
+    for part in parts:
+        for claim in claims:
+            if claim.op == "=" and claim.args[0].spelling and part.leaves == leaves_of(claim.args[1:]):
+                return [] if part.concept.basic else [replace(part, whole=True, places=(claim,))]
+    return []
+
+
 def name_lookalike(index: Index, search: Search) -> list[Finding]:
     """A formula that no form fits may still share most of its rare letters and operators with one."""
     likeness, pattern, claim = max(search.lookalikes(), key=lambda found: found[0], default=(0, None, None))
@@ -58,7 +68,14 @@ def name_lookalike(index: Index, search: Search) -> list[Finding]:
 
 
 def _rank(finding: Finding) -> tuple[bool, float]:
-    return not finding.concept.basic, finding.evidence
+    """A concept in whose own form the formula is written goes before one that it can be rearranged to."""
+    match, doubt = finding.match, 0.0
+    if match and match.pattern.kind == "cleared":
+        doubt = 1.0
+    elif match and match.state.slips and is_relation(match.target):
+        # The left side is what a student starts from, so the slip is likelier on the right.
+        doubt = 1.5 * (leaves_of([match.state.slips[0].found]) <= leaves_of(match.target.args[:1]))
+    return not finding.concept.basic, finding.evidence - doubt
 
 
 def _finding(concept: Concept, match: Match, evidence: float) -> Finding:

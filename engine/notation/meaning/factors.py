@@ -22,6 +22,7 @@ from engine.notation.meaning.term import (
     number,
     power,
     reciprocal,
+    rewrite,
 )
 from engine.notation.meaning.tokens import (
     brackets,
@@ -55,11 +56,20 @@ def read_factor(parser: Parser, row: Row, start: int) -> tuple[Term, int]:
     while end < len(row) and (postfix := sign(row[end])) in ("!", "!!", "%", "°", "|", *vocabulary.PRIMES):
         if postfix in vocabulary.PRIMES or postfix == "°":
             term = _superscripted(parser, term, (row[end],))
-        elif postfix != "|":  # the bar of f′(x)|ₓ₌ₐ only says where to evaluate
+        elif postfix == "|":
+            term = _evaluated(term, parser.expression(scripts(row[end])[0]))
+        else:
             term = _superscripted(parser, Term(postfix, (term,)), scripts(row[end])[1])
         end += 1
         term = term.at(row[start:end])
     return term, end
+
+
+def _evaluated(term: Term, where: Term) -> Term:
+    """`f′(x)|ₓ₌ₐ` is `f′(a)`."""
+    if where.op != "=" or "call" not in term.key:
+        return term
+    return rewrite(term, lambda node: where.args[1] if node.key == where.args[0].key else None)
 
 
 def _operand(parser: Parser, row: Row, start: int) -> tuple[Term, int]:
@@ -74,7 +84,7 @@ def _operand(parser: Parser, row: Row, start: int) -> tuple[Term, int]:
     if word_end := _word_end(parser, row, start):
         name = Symbol(spelled(tuple(map(core, row[start:word_end]))), "name")
         node, end = Scripts(name, *scripts(row[word_end - 1])), word_end
-    elif text(node) in vocabulary.INCREMENTS and following and _takes_increment(node, following):
+    elif text(node) in parser.increments and following and _takes_increment(node, following):
         node, end = following, end + 1
         return _lettered(parser, row, node, end, text(row[start]))
     return _lettered(parser, row, node, end, "")
@@ -104,7 +114,9 @@ def _lettered(parser: Parser, row: Row, node: Node, end: int, prefix: str) -> tu
     if isinstance(base, Accent) and base.ornament in ("overbrace", "underbrace"):
         return parser.expression(base.body), end
     term = _atom(parser, base) if base else UNSAID
-    if isinstance(base, Fenced) and base.open == "[" and sub and sup and not term.spelling:
+    if isinstance(base, Fenced) and not base.open and sub and not sup:
+        return _evaluated(term, parser.expression(sub)), end
+    if isinstance(base, Fenced) and base.open in ("[", "") and sub and sup and not term.spelling:
         return Term("between", (term, parser.expression(sub), parser.expression(sup))), end
     if term.op == "π" and (sub or (end < len(row) and _is_plain_argument(row[end]))):
         term = letter(Spelling("π"))

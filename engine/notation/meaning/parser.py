@@ -46,7 +46,7 @@ class Reading:
     `words` are the runs of letters that may be one name, such as KE.
     """
 
-    flipped: Doubt | None = None
+    flipped: frozenset[Doubt] = frozenset()
     words: frozenset[str] = frozenset()
 
 
@@ -61,11 +61,12 @@ class Parser:
         self.doubts: set[Doubt] = set()
         self.groups: list[Term] = []
         self.functions = _letters_used_as_functions(formula)
+        self.increments = _increments(formula)
         self._flipped = reading.flipped
 
     def flips(self, doubt: Doubt) -> bool:
         self.doubts.add(doubt)
-        return doubt == self._flipped
+        return doubt in self._flipped
 
     def expression(self, row: Row) -> Term:
         row = significant(row)
@@ -205,6 +206,16 @@ def _apply(operator: Term, operand: Term) -> Term:
     if not _has_hole(operator):
         return multiply((operator, operand))
     return rewrite(operator, lambda term: operand if term.op == HOLE.op else None)
+
+
+def _increments(formula: Row) -> frozenset[str]:
+    """The letters that join the next one, as in ΔT. The lone d of `cx² + dx + e` is a coefficient."""
+    symbols = [text(node) for node in walk(formula) if isinstance(node, Symbol)]
+    if symbols.count("d") == 1 and not any(map(is_integral, walk(formula))):
+        after = symbols[symbols.index("d") + 1 :]
+        if after and symbols.count(after[0]) > 1:
+            return vocabulary.INCREMENTS - {"d"}
+    return vocabulary.INCREMENTS
 
 
 def _letters_used_as_functions(formula: Row) -> set[str]:
