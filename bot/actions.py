@@ -14,7 +14,10 @@ Numbered = tuple[int, str, bool | None]
 
 @dataclass(frozen=True)
 class Annotate:
+    """`words` help to choose among names, as those around a typed formula do."""
+
     formulas: Sequence[Numbered]
+    words: str = ""
 
 
 @dataclass(frozen=True)

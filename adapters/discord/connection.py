@@ -23,6 +23,8 @@ async def count_shards(token: str, api_url: str | None) -> int:
     """Check the token, and ask the server where its gateway is and how many shards to open there."""
     # The library has no public setting for either address.
     Route.BASE = (api_url or _API_URL).rstrip("/").removesuffix(_API_PATH) + _API_PATH
+    # Or else every start warns that the libraries for voice are missing.
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     async with discord.Client(intents=discord.Intents(guilds=True)) as client:
         try:
             await client.login(token)

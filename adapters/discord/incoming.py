@@ -58,7 +58,7 @@ def read_message(message: discord.Message, bot: discord.ClientUser) -> Message |
         replied_to = None
     to_bot = replied_to is not None and replied_to.author.id == bot.id
     address: Address = "replied" if to_bot else "overheard"
-    if message.guild is None or bot.id in message.raw_mentions:
+    if message.guild is None or re.search(rf"<@!?{bot.id}>", message.content):
         address = "asked"
     content = whole_content(message)
     command, text = split_command(content.text)

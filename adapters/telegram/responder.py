@@ -61,7 +61,7 @@ class TelegramResponder:
                 replacing[0], place, messages[0], spoiler
             ):
                 return replacing
-            await self.delete(replacing)
+            await self._remove(replacing)
             try:
                 return await self._post_all(messages, place, spoiler)
             except (Forbidden, BadRequest):
@@ -79,10 +79,8 @@ class TelegramResponder:
             await self._post_all([message], self._here, spoiler=False)
 
     async def delete(self, messages: Sequence[str]) -> None:
-        for name in messages:
-            # Someone may have deleted it already.
-            with _giving_up(), contextlib.suppress(BadRequest):
-                await self._bot.delete_message(*_locate(name))
+        # An answer whose sending broke off has no names on record, but its button is on a message.
+        await self._remove(messages or [f"{self._here.chat}/{self._here.reply_to}"])
 
     async def may(self, power: Power) -> bool:
         member = await self._member(self._user)
@@ -102,6 +100,12 @@ class TelegramResponder:
         if query:
             with contextlib.suppress(TelegramError):
                 await query.answer(notice, show_alert=notice is not None)
+
+    async def _remove(self, messages: Sequence[str]) -> None:
+        for name in messages:
+            # Someone may have deleted it already.
+            with _giving_up(), contextlib.suppress(BadRequest):
+                await self._bot.delete_message(*_locate(name))
 
     async def _show_action(self) -> None:
         with _giving_up():

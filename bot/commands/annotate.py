@@ -36,7 +36,7 @@ async def annotate_again(context: Context, action: Annotate) -> Reply:
     several = len(action.formulas) > 1
     cards = []
     for number, latex, sure in action.formulas[:FIRST_FEW]:
-        annotation, *_ = await context.engine.annotate(f"$${latex}$$", context.theme)
+        annotation, *_ = await context.engine.annotate(f"$${latex}$$ {action.words}", context.theme)
         if sure is False:
             labels = tuple(replace(label, certainty="resembles") for label in annotation.labels)
             annotation = replace(annotation, labels=labels)

@@ -1,5 +1,6 @@
 """Find the formulas for a term."""
 
+import re
 from dataclasses import replace
 
 from bot.actions import Annotate, Search
@@ -10,10 +11,8 @@ from bot.replies import Button, Card, Picture, Reply
 from bot.requests import Message
 from bot.text import paragraphs
 from bot.wording.search import describe_found, describe_missing, describe_results
-from engine.errors import TooLargeError
 from engine.values import FoundFormula
 
-LONGEST_TERM = 200
 _MOST_NEAREST_BUTTONS = 5
 
 
@@ -26,8 +25,6 @@ async def formulas(context: Context, message: Message) -> Reply:
 
 
 async def search(context: Context, action: Search) -> Reply:
-    if len(action.term) > LONGEST_TERM:
-        raise TooLargeError(f"a term can have at most {LONGEST_TERM} characters")
     results = await context.engine.formulas(action.term, context.theme)
     end = action.start + FIRST_FEW
     cards = [_card(rank, found) for rank, found in enumerate(results.formulas, 1)][action.start : end]
@@ -41,5 +38,8 @@ async def search(context: Context, action: Search) -> Reply:
 
 def _card(rank: int, found: FoundFormula) -> Card:
     picture = Picture(found.png, f"{found.name}: {found.latex or 'a formula'}") if found.png else None
-    buttons = (Button(f"Annotate {rank}", Annotate([(rank, found.latex, None)])),) if found.latex else ()
-    return Card(describe_found(rank, found), picture, buttons)
+    if not found.latex:
+        return Card(describe_found(rank, found), picture)
+    # Only the name's words: any maths in a page's heading would be read as a second formula.
+    annotate = Annotate([(rank, found.latex, None)], " ".join(re.findall(r"[^\W\d_]+", found.name)))
+    return Card(describe_found(rank, found), picture, (Button(f"Annotate {rank}", annotate),))

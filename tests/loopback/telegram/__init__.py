@@ -1,0 +1,5 @@
+"""Telegram on loopback."""
+
+from tests.loopback.telegram.users import FakeTelegram
+
+__all__ = ["FakeTelegram"]
