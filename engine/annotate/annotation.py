@@ -1,15 +1,10 @@
 """From a formula to its labels and its picture."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from engine.annotate.evidence import ENOUGH
 from engine.annotate.finding import Finding
 from engine.annotate.index import Index, load_index
-from engine.annotate.parts import choose_parts, find_parts
-from engine.annotate.query import read_query
-from engine.annotate.search import Search
-from engine.annotate.wholes import name_by_value, name_lookalike, name_wholes
+from engine.annotate.names import find_names
 from engine.notation.layout import Node, Row, Symbol, rows_of, walk
 from engine.notation.meaning.write import write_term
 from engine.notation.write_latex import write_latex
@@ -29,7 +24,7 @@ def annotate_row(
 def annotate_with(
     index: Index, row: Row, *, words: str = "", theme: Theme | None = None, sure: bool = True
 ) -> Annotation:
-    findings = _findings(index, row, words)
+    findings = find_names(index, row, words)
     parts = [finding for finding in findings if not finding.whole]
     position = {node: place for place, node in enumerate(walk(row))}
     # Numbers run from left to right, and two names for one place share theirs.
@@ -51,23 +46,6 @@ def annotate_with(
         labels=tuple(labels),
         png=draw_formula(row, [*marks.values(), *_slip_marks(findings)], theme) if theme else None,
     )
-
-
-def _findings(index: Index, row: Row, words: str) -> list[Finding]:
-    query = read_query(row, index.words)
-    search = Search(index, query)
-    wholes = name_wholes(index, search, query.claims.values(), words)
-    parts = find_parts(index, search)
-    if not wholes or (wholes[0].difference and wholes[0].evidence < ENOUGH):
-        wholes = name_by_value(query.claims.values(), parts) or wholes or name_lookalike(index, search)
-    asides = [
-        replace(finding, whole=False)
-        for claim in query.asides.values()
-        for finding in name_wholes(index, search, [claim], words)[:1]
-        if not finding.difference and all(finding.concept is not whole.concept for whole in wholes)
-    ]
-    asides = list({aside.name: aside for aside in asides}.values())
-    return wholes + [part for part in choose_parts(parts, search, query, wholes, asides) if part.leaves]
 
 
 def _label(finding: Finding, row: Row, number: int | None, sure: bool) -> Label:

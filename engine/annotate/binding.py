@@ -7,38 +7,70 @@ from engine.annotate.pattern import Pattern, Variable
 from engine.notation.meaning.term import Spelling, Term
 from engine.notation.meaning.tokens import spelled
 
-_OTHER_LETTER_IN_PHYSICS = 1.3
 _OTHER_FUNCTION = 3.0
 _SAME_AS_ANOTHER = 2.0
+_ENTANGLED = 4.0
+# Numbers are how students use a formula, so they raise less doubt than foreign letters do.
+DOUBT_OF_A_NUMBER = 0.4
 
 
 def binding_cost(pattern: Pattern, variable: Variable, target: Term, bound: dict[str, Term]) -> float:
     if target.op in ("…", "_", "±", "∓"):
         return math.inf
     if target.value is not None:
-        if pattern.kind == "cleared" or variable.use in ("index", "head"):
-            return math.inf
-        measured = variable.unit not in (None, "1")
-        # A measurement is seldom written as a fraction, so the 4/3 of 4/3·πr² is no cylinder's height.
-        unusual = (measured and target.op != "number") or (variable.use == "subject" and target.value == 0)
-        return variable.worth + 0.5 * pattern.physical + 2.0 * unusual
+        return _number_cost(pattern, variable, target)
     twice = _SAME_AS_ANOTHER if any(other.key == target.key for other in bound.values()) else 0
     if spelling := target.spelling or _word(target):
         share = agreement(variable.spellings, variable.meaning, spelling)
-        cost = (
-            twice
-            + variable.worth
-            - share * min(variable.worth, letter_worth(spelling, measured=pattern.physical))
-        )
+        worth = min(variable.worth, letter_worth(spelling, measured=pattern.physical))
+        cost = twice + variable.worth - share * worth
         if target.spelling and share < 0.3:
             return cost + _mismatch(pattern, variable, spelling) + (0.3 if target.op != "letter" else 0)
         if target.spelling or share > 0.8:
             return cost
     if pattern.kind == "cleared" or variable.use in ("subject", "index", "head"):
         return math.inf
-    if variable.use == "function" and not pattern.physical:
-        return twice + variable.worth
-    return twice + variable.worth + (2.5 if pattern.physical else 0.2 if pattern.identity else 0.6)
+    if pattern.general:
+        return (
+            twice + variable.worth + (0 if variable.use == "function" else 0.2 if pattern.identity else 0.6)
+        )
+    return twice + variable.worth + pattern.doubt + (1.0 if pattern.physical else 0.3)
+
+
+def agreements(pattern: Pattern, bindings: dict[str, Term]) -> list[float | None]:
+    """How well each of the user's terms fits its quantity's usual letters. None for a number."""
+    return [
+        None
+        if term.value is not None
+        else agreement(v.spellings, v.meaning, term.spelling)
+        if term.spelling
+        else 0
+        for key, term in bindings.items()
+        if (v := pattern.variables[key]).use != "index"
+    ]
+
+
+def entanglement(pattern: Pattern, bindings: dict[str, Term]) -> float:
+    """The cost of an expression that stands for one quantity and holds another: `5x` is no coefficient of x."""
+    if pattern.identity:
+        return 0
+    letters = {term.key for term in bindings.values() if term.op == "letter"}
+    expressions = (
+        term
+        for key, term in bindings.items()
+        if not term.spelling and pattern.variables[key].use != "function"
+    )
+    return _ENTANGLED * sum(any(node.key in letters for node in term.walk()) for term in expressions)
+
+
+def _number_cost(pattern: Pattern, variable: Variable, number: Term) -> float:
+    if pattern.kind == "cleared" or variable.use in ("index", "head"):
+        return math.inf
+    # A measurement is seldom written as a fraction, so the 4/3 of 4/3·πr² is no cylinder's height.
+    unusual = (variable.unit and not pattern.general and number.op != "number") or (
+        variable.use in ("subject", "function") and (number.value == 0 or variable.use == "function")
+    )
+    return variable.worth + DOUBT_OF_A_NUMBER * pattern.doubt + (2.0 if unusual else 0)
 
 
 def _word(product: Term) -> Spelling | None:
@@ -53,7 +85,9 @@ def _mismatch(pattern: Pattern, variable: Variable, spelling: Spelling) -> float
         return _OTHER_FUNCTION
     if variable.use == "index":
         return 0
+    if pattern.kind == "cleared" and not pattern.general:
+        return math.inf if pattern.physical else 2 * pattern.doubt  # rearranging is freedom enough
     taken_from_another = f"'{spelling}" in pattern.variables
-    if pattern.physical:
-        return _OTHER_LETTER_IN_PHYSICS * (2 if taken_from_another else 1)
-    return 0.1 if taken_from_another else 0
+    # What a long definition is called on its left says little against it.
+    doubt = min(pattern.doubt, 1.3) if variable.use == "subject" else pattern.doubt
+    return doubt + taken_from_another * (1.0 if pattern.physical else 0.1)

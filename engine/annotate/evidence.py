@@ -12,16 +12,19 @@ from engine.notation.meaning.term import Spelling, Term, coefficient
 
 ENOUGH = 6.0
 # Between this and ENOUGH, a whole formula that fits exactly only "resembles" its concept.
-SUGGESTIVE = 4.8
+SUGGESTIVE = 4.3
+# A formula has many parts, and so many chances of a coincidence.
+ENOUGH_FOR_A_PART = 6.5
 SLIP = 2.0
 REARRANGED = 0.6
+# A whole formula that is a known form to the letter, bar the usual alternatives.
+TO_THE_LETTER = 1.5
 # A form without a relation is in the catalogue because it is known on sight, and notation names itself.
-NAMED_PART = 1.5
-NOTATION = 4.2
+NAMED_PART = 2.0
+NOTATION = 4.7
 # One side of an identity or a balance says less alone.
 ONE_SIDE = 2.5
 REPEATED_LETTER = 1.3
-MOST_FOR_A_LETTER = 3.0
 
 _OPERATORS = {
     "=": 0, "_": 0, "letter": 0, "row": 0.5, "list": 0.7, "call": 0.8, "index": 0.5, "e": 1.0, 
@@ -79,6 +82,8 @@ def structure_weight(term: Term) -> float:
             uses[node.key] += 1
         elif node.value is None:
             pending += _telling_arguments(node)
+            if node.op in ("sum", "product") and node.args[3].op == "letter":
+                pending.append(node.args[3])
     return weight + REPEATED_LETTER * sum(min(count - 1, 3) for count in uses.values())
 
 
@@ -92,9 +97,16 @@ def _telling_arguments(term: Term) -> tuple[Term, ...]:
     return term.args
 
 
+def doubt_per_letter(structure: float, letters: int, *, physical: bool) -> float:
+    """In wholly foreign letters only a structure twice as rare as usual is enough, as Planck's law's is."""
+    return (1.0 if physical else 0.4) + 0.35 * structure / max(1, letters)
+
+
 def letter_worth(spelling: Spelling, *, measured: bool) -> float:
     """The evidence when the user writes this very letter. An `a` says little, unless it has a unit."""
-    if len(spelling.stem) > 1 or not spelling.stem.isascii():
+    if len(spelling.stem) > 1:
+        worth = 3.2
+    elif not spelling.stem.isascii():
         worth = 2.6
     else:
         worth = 2.2 if measured else 1.0 if spelling.stem in _EVERYDAY_LETTERS else 2.0
@@ -119,14 +131,12 @@ def _likeness(usual: Spelling, written: Spelling) -> float:
     elif usual.stem[0] == written.stem[0] == "[":
         share = 0.7
     else:
-        same_ornament = (usual.accent and usual.accent == written.accent) or (
-            usual.sub and usual.sub == written.sub
-        )
-        return 0.25 if same_ornament else 0
+        same_sub = usual.sub and usual.sub == written.sub
+        return 0.6 if usual.accent and usual.accent == written.accent else 0.25 if same_sub else 0
     if usual.prefix != written.prefix:
         share *= 0.8 if usual.prefix and written.prefix else 0.6
     if usual.accent != written.accent:
         share *= 0.6 if usual.accent else 0.85
     if usual.sub != written.sub:
-        share *= 0.75 if usual.sub else 0.96
+        share *= 0.96 if not usual.sub else 0.55 if len(usual.sub) > 2 and written.sub else 0.75
     return share

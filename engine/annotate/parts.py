@@ -4,8 +4,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+from engine.annotate.binding import agreements
 from engine.annotate.finding import Finding, leaves_of, matched_part
 from engine.annotate.index import Index
+from engine.annotate.pattern import is_relation
 from engine.annotate.query import Query
 from engine.annotate.search import Search
 from engine.annotate.unify import Match, Unifier
@@ -14,17 +16,26 @@ from engine.notation.meaning.term import Term
 MAX_PARTS = 7
 # Plain notation, such as a square root, is named only while the reply has fewer labels than this.
 _ROOM_FOR_BASICS = 4
+_AGREEING = 0.72
 
 
 def find_parts(index: Index, search: Search) -> list[Finding]:
     """Every part that has a name, the most telling first."""
     found = []
     for matches in search.parts():
+        if not _is_confirmed(matches[0]):
+            continue
         concept, places = index.concepts[matches[0].pattern.concept], tuple(map(matched_part, matches))
         found.append(Finding(concept, places, matches[0].evidence, False, matches[0]))
     return sorted(
         (part for part in found if part.leaves), key=lambda part: (part.concept.basic, -part.evidence)
     )
+
+
+def _is_confirmed(match: Match) -> bool:
+    """Where a part's letters carry its meaning, they must agree for the most part. A number agrees by half."""
+    shares = [0.5 if share is None else share for share in agreements(match.pattern, match.state.bindings)]
+    return match.pattern.general or sum(shares) >= _AGREEING * len(shares)
 
 
 def choose_parts(
@@ -43,7 +54,9 @@ def choose_parts(
     ]
     specific = (named + roles)[:MAX_PARTS]
     basics = [part for part in chosen if part.concept.basic]
-    return specific + basics[: max(0, _ROOM_FOR_BASICS - len(specific) - len(wholes))]
+    return [part for part in specific if part.leaves] + basics[
+        : max(0, _ROOM_FOR_BASICS - len(specific) - len(wholes))
+    ]
 
 
 def _include(chosen: list[Finding], part: Finding) -> None:
@@ -58,27 +71,38 @@ def _include(chosen: list[Finding], part: Finding) -> None:
 
 def _is_said_by(part: Finding, whole: Finding) -> bool:
     """Whether the name of the whole leaves nothing for this part to add, or contradicts it."""
-    claim = whole.places[0]
     if part.concept is whole.concept or part.leaves == whole.leaves:
         return True
-    if not whole.match:
+    if not whole.match or not part.match or part.concept.basic:
         return False
-    if any(part.leaves == leaves_of([side]) for side in claim.args) and any(
-        side.spelling for side in claim.args
-    ):
-        return not part.concept.basic and part.evidence < whole.evidence - 3 or bool(whole.difference)
-    slips = leaves_of(slip.found for slip in whole.match.state.slips)
-    return bool(slips) and slips <= part.leaves and not part.concept.basic
+    if (slips := leaves_of(slip.found for slip in whole.match.state.slips)) and slips <= part.leaves:
+        return True
+    # A known formula's side, or some factors of it, may by chance be another formula's side.
+    sides = whole.places[0].args if is_relation(whole.places[0]) else whole.places
+    is_side = any(part.match.target.key == side.key for side in sides)
+    return (
+        is_side
+        and not part.match.pattern.on_sight
+        and (bool(part.match.state.spare) or part.evidence < whole.evidence - 1)
+    )
 
 
 def _gives_way(part: Finding, stronger: Finding) -> bool:
-    mine, theirs = leaves_of(part.places[:1]), stronger.leaves
-    if not mine & theirs or part.concept is stronger.concept:
+    """Parts may nest. They may not cross, share a place, or take some of another's factors, as mg of mgh."""
+    if part.concept is stronger.concept:
         return False
-    same_host = part.match and stronger.match and part.match.target.key == stronger.match.target.key
-    if mine < theirs:
-        return bool(same_host)  # the mg inside mgh
-    return mine == theirs or not theirs < mine or any(mine == leaves_of([place]) for place in stronger.places)
+    mine = leaves_of(part.places[:1])
+    for place in stronger.places:
+        theirs = leaves_of([place])
+        if mine < theirs and part.match:
+            same_host = part.match.target.key == place.key or any(
+                a in part.match.target.args for a in place.args
+            )
+            if same_host and not part.match.pattern.on_sight:
+                return True
+        elif mine & theirs and not theirs < mine:
+            return True
+    return False
 
 
 def _roles(whole: Finding, search: Search, query: Query) -> Iterator[Finding]:

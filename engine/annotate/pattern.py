@@ -11,6 +11,7 @@ from engine.annotate.evidence import (
     NOTATION,
     ONE_SIDE,
     REARRANGED,
+    doubt_per_letter,
     letter_worth,
     structure_weight,
 )
@@ -43,8 +44,9 @@ class Variable(NamedTuple):
 class Pattern(NamedTuple):
     """`variables` go by their keys; any other letter, such as the imaginary unit, matches only itself.
 
-    `ideal` is the evidence of a match in the form's own letters. `physical` says that the letters
-    carry the meaning, so that other letters count against a match.
+    `ideal` is the evidence of a match in the form's own letters. A `general` form means the same in
+    any letters, numbers or expressions. In the others the letters carry meaning, most of all in `physical`
+    ones, so a foreign letter costs `doubt`. A form known `on_sight` has no relation: it is listed as a part.
     """
 
     concept: int
@@ -53,9 +55,12 @@ class Pattern(NamedTuple):
     variables: dict[str, Variable]
     structure: float
     ideal: float
+    doubt: float
+    general: bool
     physical: bool
     identity: bool
     roles: tuple[tuple[int, Term], ...]
+    on_sight: bool = False
 
     def strengthened(self, evidence: float) -> "Pattern":
         return self._replace(structure=self.structure + evidence, ideal=self.ideal + evidence)
@@ -128,7 +133,11 @@ class Compiler:
         uses = _uses(term, {call.args[0].key for call in functions.values()})
         written = self._pattern(kind_of(term), term, uses, roles)
         if not is_relation(term):
-            yield written.strengthened(NOTATION if self._concept.basic or _is_notation(term) else NAMED_PART)
+            written = written._replace(on_sight=True)
+            if self._concept.basic or _is_notation(term):
+                yield written.strengthened(NOTATION)._replace(general=True, doubt=0)
+            else:
+                yield written.strengthened(NAMED_PART)
             return
         yield written
         if term.op != "=":
@@ -138,12 +147,15 @@ class Compiler:
             # Multiplying out repeats letters, which is no new evidence.
             yield rearranged.strengthened(min(0, written.structure - rearranged.structure) - REARRANGED)
         is_definition = uses.get(term.args[0].key) == "subject"
+        equals_number = term.args[1].value is not None
         for side in term.args:
             if side.args and side.value is None:
                 alone = self._pattern(kind_of(side), side, uses, ())
                 if is_definition:
                     yield alone
-                elif alone.structure > ENOUGH + ONE_SIDE:
+                elif alone.structure > ENOUGH + ONE_SIDE and (
+                    self._concept.identity or (alone.general and not equals_number)
+                ):
                     yield alone.strengthened(-ONE_SIDE)
 
     def _pattern(
@@ -159,6 +171,9 @@ class Compiler:
         structure = structure_weight(term)
         structure += 2 * len({node.key for node in term.walk() if node.op == "letter"} - variables.keys())
         ideal = structure + sum(variable.worth for variable in variables.values())
+        concept = self._concept
+        general = concept.general or concept.identity or concept.basic
+        doubt = 0 if general else doubt_per_letter(structure, len(variables), physical=self._physical)
         return Pattern(
             self._number,
             kind,
@@ -166,8 +181,10 @@ class Compiler:
             variables,
             structure,
             ideal,
+            doubt,
+            general,
             self._physical,
-            self._concept.identity,
+            concept.identity,
             roles,
         )
 

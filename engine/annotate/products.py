@@ -95,7 +95,7 @@ class Product:
                     flipped = unifier.unify(base, opposite(written_base), charged)
                     yield from ((inner, (-1) ** exponent) for inner in flipped)
         else:
-            if free and (ratio := written_exponent / exponent) > 1 and ratio % 1 == 0:
+            if free and exponent and (ratio := written_exponent / exponent) > 1 and ratio % 1 == 0:
                 root = power(written_base, number(ratio)).at(
                     factor.source, verbatim=exponent == 1 and factor.verbatim
                 )
@@ -121,7 +121,7 @@ class Product:
         base, written_exponent = factor.as_power
         if exponent == written_exponent:
             value, cost = base, 0.0
-        elif factor.value and factor.value > 0:
+        elif exponent and factor.value and factor.value > 0:
             root = factor.value ** (1 / exponent)
             if exponent * written_exponent < 0 and exponent != 1:
                 return
@@ -135,7 +135,7 @@ class Product:
         if base.op == "π":
             cost += 1.5
         yield from ((inner, 1) for inner in unifier.bind(variable, value, state, cost))
-        if self._summand and not self._part and abs(exponent) == 1 and not unifier.pattern.physical:
+        if self._summand and not self._part and abs(exponent) == 1 and unifier.pattern.general:
             # The b of ax² + bx + c is −5 in x² − 5x + 6.
             yield from ((inner, -1) for inner in unifier.bind(variable, negate(value), state, cost + 0.3))
 
@@ -152,7 +152,7 @@ class Product:
                 for f in _without(left, wanted) or ()
                 if f.value is None or (abs(scale) == 1 and f.value != -1)
             ]
-            if len(group) > 1 and (value := _root(group, exponent)):
+            if exponent and len(group) > 1 and (value := _root(group, exponent)):
                 if len(group) == len(self._target.factors) and exponent == 1:
                     value = self._target
                 remaining = tuple(factor for factor in left if factor not in group)
@@ -160,7 +160,7 @@ class Product:
                     yield from self._step(rest, remaining, scale, inner)
         if (
             self._summand
-            and not unifier.pattern.physical
+            and unifier.pattern.general
             and len(self._pattern.factors) > 1
             and exponent in (1, -2)
         ):
@@ -190,6 +190,8 @@ class Product:
 
     def _leaving(self, left: tuple[Term, ...], scale: float, state: State) -> Iterator[State]:
         """A part takes just the numbers that make its coefficient."""
+        if _has_root(self._pattern.factors) and _has_root(left):
+            return iter(())  # √(k/m) is no part of √(kT/m)
         numbers = [factor for factor in left if factor.value is not None][:_MOST_NUMBERS]
         for count in range(len(numbers) + 1):
             for taken in combinations(numbers, count):
@@ -198,6 +200,11 @@ class Product:
                     cost = 0.3 if any(factor.value is None for factor in spare) else 0
                     return self._unifier.charge(state._replace(spare=spare), cost)
         return iter(())
+
+
+def _has_root(factors: tuple[Term, ...]) -> bool:
+    """Whether a letter stands under a root, perhaps with others."""
+    return any(exponent % 1 and base.op == "letter" for base, exponent in (f.as_power for f in factors))
 
 
 def _without(factors: tuple[Term, ...], unwanted: tuple[Term, ...] | list[Term]) -> tuple[Term, ...] | None:

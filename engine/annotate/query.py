@@ -1,7 +1,7 @@
 """What to look for in a formula: its claims and its subexpressions, in every reading of it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from engine.annotate.pattern import is_relation
 from engine.notation.layout import Row
@@ -9,38 +9,47 @@ from engine.notation.meaning.parser import Reading
 from engine.notation.meaning.statements import Meaning, read_meaning
 from engine.notation.meaning.term import Term
 
-MAX_CLAIMS = 24
-MAX_SUBEXPRESSIONS = 80
+MAX_CLAIMS = 16
+MAX_SUBEXPRESSIONS = 60
 
 
-@dataclass
+@dataclass(frozen=True)
 class Query:
-    """`claims` are what the whole formula says, and `asides` the statements beside the main one.
+    """`statements` holds the claims of each statement, the main ones first: the first, then the longest.
 
     `subexpressions` holds, by key, each place where one is written.
     """
 
-    claims: dict[str, Term] = field(default_factory=dict)
-    asides: dict[str, Term] = field(default_factory=dict)
-    subexpressions: dict[str, list[Term]] = field(default_factory=dict)
+    statements: list[list[Term]]
+    subexpressions: dict[str, list[Term]]
 
 
 def read_query(formula: Row, words: frozenset[str]) -> Query:
-    query = Query()
-    for meaning in _readings(formula, words):
-        longest = max(meaning.statements, key=lambda statement: len(statement.row), default=None)
-        known = set(query.subexpressions)
-        for place, statement in enumerate(meaning.statements):
-            claims = query.claims if place == 0 or statement is longest else query.asides
-            for claim in statement.claims:
-                if len(query.claims) + len(query.asides) < MAX_CLAIMS:
-                    claims.setdefault(claim.key, claim)
+    readings = list(_readings(formula, words))
+    return Query(_statements(readings), _subexpressions(readings))
+
+
+def _statements(readings: list[Meaning]) -> list[list[Term]]:
+    versions = list(zip(*(meaning.statements for meaning in readings), strict=True))
+    versions[1:] = sorted(versions[1:], key=lambda readings: -len(readings[0].row))
+    statements, room = [], MAX_CLAIMS
+    for statement in versions:
+        claims = list({claim.key: claim for version in statement for claim in version.claims}.values())[:room]
+        room -= len(claims)
+        statements += [claims] if claims else []
+    return statements
+
+
+def _subexpressions(readings: list[Meaning]) -> dict[str, list[Term]]:
+    found: dict[str, list[Term]] = {}
+    for meaning in readings:
+        known = set(found)
         members = (member for statement in meaning.statements for member in statement.members)
         for term in (*(node for member in members for node in member.walk()), *meaning.groups):
-            has_room = term.key in query.subexpressions or len(query.subexpressions) < MAX_SUBEXPRESSIONS
+            has_room = term.key in found or len(found) < MAX_SUBEXPRESSIONS
             if term.key not in known and has_room and _could_have_a_name(term):
-                query.subexpressions.setdefault(term.key, []).append(term)
-    return query
+                found.setdefault(term.key, []).append(term)
+    return found
 
 
 def _readings(formula: Row, words: frozenset[str]) -> Iterator[Meaning]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from engine.annotate.cleared import cleared
-from engine.annotate.evidence import ENOUGH, SLIP, SUGGESTIVE
+from engine.annotate.evidence import ENOUGH, ENOUGH_FOR_A_PART, SLIP, SUGGESTIVE, TO_THE_LETTER
 from engine.annotate.features import features
 from engine.annotate.index import Index
 from engine.annotate.pattern import Kind, Pattern, kind_of
@@ -23,13 +23,14 @@ _PART_CANDIDATES = 8
 # Of the matches in real formulas, 98% are nearer than this to their pattern. A slip leaves a formula nearer still.
 _COSINE = 0.25
 _SLIP_COSINE = 0.5
+_CLAIMS_WITH_SLIPS = 2
 
 
 class Search:
     def __init__(self, index: Index, query: Query) -> None:
         self._index, self._query = index, query
         self.budget = Budget(MAX_STEPS)
-        claims = {**query.claims, **query.asides}
+        claims = {claim.key: claim for statement in query.statements for claim in statement}
         self._cleared = {
             key: normal for key, claim in claims.items() if claim.op == "=" and (normal := cleared(claim))
         }
@@ -43,37 +44,47 @@ class Search:
 
     def whole_candidates(self, claim: Term, floor: float = SUGGESTIVE) -> Iterator[tuple[Pattern, Term]]:
         """Each with the term to check it against: the claim, or the claim with its denominators cleared."""
-        for pattern in self._candidates(kind_of(claim), claim, _WHOLE_CANDIDATES, floor):
+        for pattern in self._candidates(kind_of(claim), claim, _WHOLE_CANDIDATES, floor - TO_THE_LETTER):
             yield pattern, claim
         if normal := self._cleared.get(claim.key):
             for pattern in self._candidates("cleared", normal, _REARRANGED_CANDIDATES, max(floor, ENOUGH)):
                 yield pattern, normal
 
-    def wholes(self, claims: Iterable[Term], margin: float = MARGIN) -> list[Match]:
+    def wholes(self, claims: Iterable[Term], margin: float, *, slips: bool) -> list[Match]:
         """The exact matches, and those with a slip that could still be better."""
         matches: list[Match] = []
         claims = list(claims)
         floor = SUGGESTIVE
         for claim in claims:
             for pattern, term in self.whole_candidates(claim, floor):
-                if match := self._check(pattern, term, floor):
+                # So low a limit leaves only the match to the letter, which makes up the difference.
+                match = self._check(pattern, term, min(floor, pattern.ideal - 0.35))
+                if match and match.to_the_letter and pattern.kind != "cleared":
+                    match = match._replace(evidence=match.evidence + TO_THE_LETTER)
+                if match and (
+                    match.evidence >= floor or (match.to_the_letter and match.evidence >= SUGGESTIVE)
+                ):
                     matches.append(match._replace(target=claim))
                     floor = max(floor, match.evidence - margin)
-        floor = max([SUGGESTIVE, *(match.evidence for match in matches)])
-        for claim in claims[:3]:
-            for pattern in self._candidates(
-                kind_of(claim), claim, _SLIP_CANDIDATES, floor + SLIP, slack=2, cosine=_SLIP_COSINE
-            ):
-                if not self._is_basic(pattern) and (
-                    match := Unifier(pattern, self.budget, floor, slips=True).best(claim)
-                ):
+        if not slips or any(match.to_the_letter and match.evidence >= ENOUGH for match in matches):
+            return matches
+        return matches + self._with_slips(claims, max([SUGGESTIVE, *(match.evidence for match in matches)]))
+
+    def _with_slips(self, claims: list[Term], floor: float) -> list[Match]:
+        matches = []
+        for claim in claims[:_CLAIMS_WITH_SLIPS]:
+            kind = kind_of(claim)
+            for pattern in self._candidates(kind, claim, _SLIP_CANDIDATES, floor + SLIP, 2, _SLIP_COSINE):
+                if self._index.concepts[pattern.concept].basic:
+                    continue
+                if match := Unifier(pattern, self.budget, floor, slips=True).best(claim):
                     matches.append(match)
                     floor = max(floor, match.evidence - 1.5)
         return matches
 
-    def lookalikes(self) -> Iterator[tuple[float, Pattern, Term]]:
+    def lookalikes(self, claims: Iterable[Term]) -> Iterator[tuple[float, Pattern, Term]]:
         """The nearest patterns to each claim, unchecked, with their likeness from 0 to 1."""
-        for claim in self._query.claims.values():
+        for claim in claims:
             counts = features(claim)
             for pattern in self._index.shelves[kind_of(claim)].nearest(
                 self._vectors[claim.key], _SLIP_CANDIDATES
@@ -83,9 +94,9 @@ class Search:
     def parts(self) -> Iterator[list[Match]]:
         """Each part's matches, one for each place where it is written."""
         for first, *others in self._query.subexpressions.values():
-            for pattern in self._candidates(kind_of(first), first, _PART_CANDIDATES, ENOUGH):
-                if match := self._check(pattern, first, ENOUGH, part=True):
-                    again = (self._check(pattern, other, ENOUGH, part=True) for other in others)
+            for pattern in self._candidates(kind_of(first), first, _PART_CANDIDATES, ENOUGH_FOR_A_PART):
+                if match := self._check(pattern, first, ENOUGH_FOR_A_PART, part=True):
+                    again = (self._check(pattern, other, ENOUGH_FOR_A_PART, part=True) for other in others)
                     yield [match, *filter(None, again)]
 
     def _candidates(
@@ -94,9 +105,6 @@ class Search:
         return self._index.shelves[kind].candidates(
             term, self._vectors[term.key], count, floor, slack=slack, cosine=cosine
         )
-
-    def _is_basic(self, pattern: Pattern) -> bool:
-        return self._index.concepts[pattern.concept].basic
 
     def _check(self, pattern: Pattern, term: Term, floor: float, *, part: bool = False) -> Match | None:
         return Unifier(pattern, self.budget, floor).best(term, part=part) if pattern.ideal >= floor else None

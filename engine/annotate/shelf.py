@@ -7,13 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.annotate.binding import DOUBT_OF_A_NUMBER
 from engine.annotate.lsi import Vectors
 from engine.annotate.outline import outline_of, shape
-from engine.annotate.pattern import Pattern
+from engine.annotate.pattern import Pattern, Variable
 from engine.notation.meaning.term import Term
-
-# A physical quantity in a foreign letter, or as a number, costs at least this.
-_UNCONFIRMED = 0.5
 
 
 class Shelf:
@@ -30,7 +28,8 @@ class Shelf:
         self._summands = exact * np.array([outline.summands for outline in outlines], np.int16)
         self._shapes = np.array([shape(p.term) for p in patterns if p.kind == "cleared"], np.uint32)
         self._in_foreign_letters = np.array(
-            [p.structure - _UNCONFIRMED * p.physical * len(p.variables) for p in patterns], np.float32
+            [p.structure - sum(_unconfirmed(p, v) for v in p.variables.values()) for p in patterns],
+            np.float32,
         )
         self._letters = _letter_evidence(patterns)
 
@@ -66,6 +65,11 @@ class Shelf:
         return [self[place] for place in places[best[cosines[best] >= cosine]].tolist()]
 
 
+def _unconfirmed(pattern: Pattern, variable: Variable) -> float:
+    """The least that it costs when the user does not write a variable's letter."""
+    return 0 if variable.use == "index" else DOUBT_OF_A_NUMBER * pattern.doubt
+
+
 def _letter_evidence(patterns: Sequence[Pattern]) -> dict[str, tuple[NDArray[np.intp], Vectors]]:
     """For each letter, the patterns that use it and the most evidence that it adds to each."""
     gains: defaultdict[str, defaultdict[int, float]] = defaultdict(lambda: defaultdict(float))
@@ -74,7 +78,7 @@ def _letter_evidence(patterns: Sequence[Pattern]) -> dict[str, tuple[NDArray[np.
             # A user may write the quantity's name, as in `force = mass × acceleration`.
             names = [word for word in variable.meaning.casefold().split()[:2] if len(word) > 3]
             for stem in {*names, *(spelling.stem.casefold() for spelling in variable.spellings)}:
-                gains[stem][place] += variable.worth + _UNCONFIRMED * pattern.physical
+                gains[stem][place] += variable.worth + _unconfirmed(pattern, variable)
     return {
         stem: (np.array(list(gain), np.intp), np.array(list(gain.values()), np.float32))
         for stem, gain in gains.items()

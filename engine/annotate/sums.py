@@ -20,7 +20,7 @@ def match_sum(
     summands = tuple(sorted(pattern.args, key=lambda term: (term.op == "letter", -len(term.key))))
     surplus = len(target.summands) - len(summands)
     open_ended = any(term.op == DOTS.op for term in summands)
-    takes_rest = summands[-1].op == "letter" and not unifier.pattern.physical
+    takes_rest = summands[-1].op == "letter" and unifier.pattern.general
     if surplus < -unifier.slips and not open_ended:
         return
     if surplus > unifier.slips and not (part or open_ended or takes_rest):
@@ -50,8 +50,14 @@ class _Sum:
                 tried.add(summand.key)
                 for inner in unifier.unify(pattern, summand, state, summand=True):
                     yield from self.states(rest, left[:place] + left[place + 1 :], inner)
-        if not rest and len(left) > 1 and pattern.op == "letter" and not self._part:
-            yield from unifier.unify(pattern, add(left), state._replace(cost=state.cost + 0.4))
+        if (
+            not rest
+            and len(left) > 1
+            and pattern.op == "letter"
+            and unifier.pattern.general
+            and not self._part
+        ):
+            yield from unifier.unify(pattern, add(left), state._replace(cost=state.cost + 1.0))
         if len(left) < len(patterns) and pattern.op != DOTS.op:
             for inner in self._without(pattern, state):
                 yield from self.states(rest, left, inner)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from engine.annotate.binding import binding_cost
+from engine.annotate.binding import binding_cost, entanglement
 from engine.annotate.evidence import SLIP, own_weight, structure_weight
 from engine.annotate.pattern import Pattern, is_relation
 from engine.annotate.products import Product, same_number
@@ -37,6 +37,10 @@ class Match(NamedTuple):
     state: State
     evidence: float
 
+    @property
+    def to_the_letter(self) -> bool:
+        return self.state.cost < 0.35 and len(self.state.bindings) == len(self.pattern.variables)
+
 
 class Unifier:
     def __init__(self, pattern: Pattern, budget: Budget, floor: float, *, slips: bool = False) -> None:
@@ -54,7 +58,7 @@ class Unifier:
         found = None
         for state in self._top(self.pattern.term, target, State(bindings or {}), part):
             unseen = sum(v.worth for key, v in self.pattern.variables.items() if key not in state.bindings)
-            if (cost := state.cost + unseen) <= self.limit:
+            if (cost := state.cost + unseen + entanglement(self.pattern, state.bindings)) <= self.limit:
                 found, self.limit = Match(self.pattern, target, state, self.pattern.ideal - cost), cost - 1e-3
                 if self.limit < 0:
                     break
@@ -161,6 +165,8 @@ class Unifier:
     def _relation(self, pattern: Term, target: Term, state: State) -> Iterator[State]:
         if pattern.op == target.op == "=" and pattern.args[1].key == ZERO.key:
             left, right = target.args
+            if left.spelling and right.key != ZERO.key:
+                return  # a definition, such as f(x) = x² − 1, is no equation to solve
             if right.key != ZERO.key:
                 cost = 0 if left.key == ZERO.key else 0.6
                 left = add([*(s for s in left.summands if s.key != ZERO.key), *map(negate, right.summands)])

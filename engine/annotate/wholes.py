@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
+from engine.annotate.binding import agreements
 from engine.annotate.differences import describe_slip, false_arithmetic, swapped_letters
 from engine.annotate.evidence import ENOUGH
 from engine.annotate.finding import Finding, leaves_of
@@ -18,19 +19,23 @@ MAX_WHOLES = 3
 
 _HINT = 1.5
 _TIE = 0.5
-_LOOKALIKE = 0.55
+_LOOKALIKE = 0.5
 _NO_HINTS = frozenset(
     "what this that from with does mean formula equation explain notes about which please".split()
 )  # noqa: SIM905
 
 
-def name_wholes(index: Index, search: Search, claims: Iterable[Term], words: str) -> list[Finding]:
+def name_wholes(
+    index: Index, search: Search, claims: Iterable[Term], words: str, *, slips: bool = True
+) -> list[Finding]:
     """Best first. Beside the best, only names with nearly as much evidence are shown."""
     hints = _stems(words)
     best: dict[str, Finding] = {}
-    for match in search.wholes(claims, MARGIN + _HINT * bool(hints)):
+    for match in search.wholes(claims, MARGIN + _HINT * bool(hints), slips=slips):
         concept = index.concepts[match.pattern.concept]
         finding = _finding(concept, match, match.evidence + _HINT * _is_hinted(concept, hints))
+        if not _is_worth_showing(match, finding.evidence):
+            continue
         if concept.name not in best or _rank(finding) > _rank(best[concept.name]):
             best[concept.name] = finding
     ranked = sorted(best.values(), key=_rank, reverse=True)
@@ -53,25 +58,54 @@ def name_by_value(claims: Iterable[Term], parts: Iterable[Finding]) -> list[Find
     """`Q′(x) = …` is named for its right side, whatever the user calls that."""
     for part in parts:
         for claim in claims:
-            if claim.op == "=" and claim.args[0].spelling and part.leaves == leaves_of(claim.args[1:]):
-                return [] if part.concept.basic else [replace(part, whole=True, places=(claim,))]
+            if claim.op != "=" or part.leaves != leaves_of(claim.args[1:]) or part.concept.basic:
+                continue
+            if claim.args[0].spelling or (part.concept.general and part.evidence >= 1.5 * ENOUGH):
+                return [replace(part, whole=True, places=(claim,))]
     return []
 
 
-def name_lookalike(index: Index, search: Search) -> list[Finding]:
-    """A formula that no form fits may still share most of its rare letters and operators with one."""
-    likeness, pattern, claim = max(search.lookalikes(), key=lambda found: found[0], default=(0, None, None))
-    if not pattern or not claim or likeness < _LOOKALIKE or pattern.ideal < 1.5 * ENOUGH:
-        return []
-    difference = "has most of these letters and signs, but is put together differently"
-    return [Finding(index.concepts[pattern.concept], (claim,), likeness, True, difference=difference)]
+def name_lookalike(index: Index, search: Search, claims: Iterable[Term]) -> list[Finding]:
+    """A law of physics that no form fits may still have most of one's letters and operators."""
+    for likeness, pattern, claim in sorted(search.lookalikes(claims), key=lambda found: -found[0]):
+        usual = {spelling.stem for variable in pattern.variables.values() for spelling in variable.spellings}
+        written = {node.spelling.stem for node in claim.walk() if node.spelling}
+        shared = usual & written
+        if (
+            likeness >= _LOOKALIKE
+            and pattern.physical
+            and pattern.structure > ENOUGH
+            and len(shared) >= max(3, 0.6 * len(written))
+        ):
+            difference = "has most of these letters and signs, but is put together differently"
+            return [Finding(index.concepts[pattern.concept], (claim,), likeness, True, difference=difference)]
+    return []
+
+
+def _is_worth_showing(match: Match, evidence: float) -> bool:
+    """Short of enough evidence, only where no letter speaks against it and one speaks for it."""
+    if evidence >= ENOUGH + bool(match.state.slips):
+        return True
+    shares = agreements(match.pattern, match.state.bindings)
+    letters = [share for share in shares if share is not None]
+    if len(letters) < len(shares):  # numbers have been put in
+        subject_named = any(
+            v.use == "subject" and v.worth >= 2 and match.state.bindings[key].spelling
+            for key, v in match.pattern.variables.items()
+            if key in match.state.bindings
+        )
+        if match.state.slips or not subject_named or match.pattern.structure < 2:
+            return False
+    return bool(letters) and min(letters) > 0.7
 
 
 def _rank(finding: Finding) -> tuple[bool, float]:
     """A concept in whose own form the formula is written goes before one that it can be rearranged to."""
     match, doubt = finding.match, 0.0
-    if match and match.pattern.kind == "cleared":
-        doubt = 1.0
+    if match and match.to_the_letter and match.pattern.kind != "cleared" and not finding.difference:
+        doubt = -ENOUGH
+    elif match and match.pattern.kind == "cleared":
+        doubt = 0.6
     elif match and match.state.slips and is_relation(match.target):
         # The left side is what a student starts from, so the slip is likelier on the right.
         doubt = 1.5 * (leaves_of([match.state.slips[0].found]) <= leaves_of(match.target.args[:1]))
@@ -85,7 +119,7 @@ def _finding(concept: Concept, match: Match, evidence: float) -> Finding:
     if difference := swapped_letters(match) or false_arithmetic(match.target):
         return replace(finding, difference=difference)
     if evidence < ENOUGH and not concept.basic:
-        return replace(finding, difference="has this shape, but the letters here do not confirm it")
+        return replace(finding, difference="has this shape, but so have other formulas")
     return finding
 
 

@@ -33,6 +33,7 @@ class Concept:
     roles: tuple[Role, ...]
     article: str
     identity: bool
+    general: bool
     basic: bool
     place: str
 

@@ -14,7 +14,7 @@ MAX_NAME_LENGTH = 70
 
 _KEYS = {
     "meaning": str, "forms": list, "aliases": list, "letters": dict, "roles": list,
-    "article": str, "identity": bool, "basic": bool,
+    "article": str, "identity": bool, "general": bool, "basic": bool,
 }  # fmt: skip
 _HEADER = re.compile(r"""\s*\[\s*["']?(.+?)["']?\s*\]\s*(?:#.*)?""")
 _MEANING_AND_UNIT = re.compile(r"(.*?)(?:\s+\[([^\[\]]+)\])?", re.DOTALL)
@@ -81,6 +81,7 @@ def _concept(name: str, entry: object, field: str, place: str) -> Concept:
         roles=tuple(map(_role, entry.get("roles", []))),
         article=entry.get("article", name),
         identity=entry.get("identity", False),
+        general=entry.get("general", False),
         basic=entry.get("basic", False),
         place=place,
     )

@@ -124,7 +124,7 @@ def _lettered(parser: Parser, row: Row, node: Node, end: int, prefix: str) -> tu
     if not (term.spelling and end < len(row) and _is_call(parser, node, row[end])):
         return _superscripted(parser, term, sup), end
     arguments = _arguments(parser, row[end])
-    if term.key == "'C" and len(arguments) == 2:
+    if term.key == "'C" and len(arguments) == 2 and not sup:
         called = Term("binomial", arguments)
     else:
         called = Term("call", (term, *arguments), term.spelling)
