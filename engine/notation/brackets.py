@@ -87,7 +87,7 @@ class _Pairing:
         opening = sign_of(self.nodes[start])
         body = _pair_bars(self.nodes[start + 1 :], in_angles=opening == "⟨")
         del self.nodes[start:]
-        if opening or sign or (closer is not None and type(closer) is Scripts):
+        if opening or sign or type(closer) is Scripts:
             self.nodes.append(_with_scripts_of(closer, fenced(BARS.get(opening, opening), body, sign)))
         else:
             self.nodes += body
@@ -102,7 +102,7 @@ class _Pairing:
             if opening == OPENER_OF.get(sign):
                 return start
             if opening + sign in ("[)", "(]") and any(
-                sign_of(n) in (",", ";") for n in self.nodes[start:][:50]
+                sign_of(n) in (",", ";") for n in self.nodes[start : start + 50]
             ):
                 return start
         return None
@@ -124,7 +124,10 @@ def _with_scripts_of(closer: Node, node: Node) -> Node:
 
 def _pair_bars(nodes: list[Node], *, in_angles: bool) -> list[Node]:
     """A bar closes after an operand and opens elsewhere; one between operands waits only until a relation."""
-    if not any(isinstance(n, Opener | Closer) or sign_of(n) in BRACKETS or type(n) is Scripts for n in nodes):
+    bases = [node.base if type(node) is Scripts else node for node in nodes]
+    if not any(
+        isinstance(base, Symbol) and (base.text in BRACKETS or type(base) is not Symbol) for base in bases
+    ):
         return nodes
     out: list[Node] = []
     waiting: list[tuple[int, str, bool]] = []  # Where, which bar, and whether it follows an operand.
@@ -161,12 +164,12 @@ def _settled(nodes: list[Node]) -> list[Node]:
                 del out[-1 if out[-1] is before[-1] else -2 :]
                 node = fenced("{", [node], "")
         elif isinstance(base, Symbol) and (type(base) is not Symbol or sign_of(base) in BARS):
-            text = "∥" if base.text == "∥" else BARS.get(base.text, base.text)
+            text = BARS.get(base.text, base.text)
             if text == "|" and out and type(out[-1]) is Symbol and sign_of(out[-1]) == "|":
                 out.pop()
                 text = "‖"
             if text:
-                node = _with_scripts_of(node, Symbol("‖" if text == "∥" else text, "operator"))
+                node = _with_scripts_of(node, Symbol(text, "operator"))
             elif type(node) is Scripts:
                 node = Scripts(None, node.sub, node.sup)
             else:

@@ -1,15 +1,17 @@
-"""Finds maths between delimiters: dollars, `\\[ \\]`, `\\( \\)`, display environments, backticks and BBCode."""
+"""Finds maths between delimiters: dollars, LaTeX's brackets and displays, backticks and BBCode."""
 
 import re
 
-_DISPLAYS = r"(?:equation|align|gather|multline|eqnarray|displaymath|flalign|alignat)\*?"
+_DISPLAY = re.compile(
+    r"\\begin\s*\{(?:equation|align|gather|multline|eqnarray|displaymath|flalign|alignat)\*?\}"
+)
 _MARK = re.compile(
     r"\\(?:begin|end)\s*\{[A-Za-z*]*\}|\{\\(?:display|text)style\b|\\.|\$\$?|``?|\[/?(?:math|tex|latex)\]|[{}]",
     re.DOTALL,
 )
 _CLOSERS = {
-    "$": "$", "$$": "$$", "`": "`", "``": "``", "\\[": "\\]", "\\(": "\\)", "[math]": "[/math]", "[tex]": "[/tex]",
-    "[latex]": "[/latex]",
+    "$": "$", "$$": "$$", "`": "`", "``": "``", "\\[": "\\]", "\\(": "\\)",
+    "[math]": "[/math]", "[tex]": "[/tex]", "[latex]": "[/latex]",
 }  # fmt: skip
 _PRICES = re.compile(r"\d[\d.,]*(?:\s+[A-Za-z]{2,}\b.*|\s*[-–,/]\s*|\s+)", re.DOTALL)
 _SIGNS = tuple("=+-<>^_*/&(\\")
@@ -24,7 +26,7 @@ def split_delimited(text: str) -> tuple[list[str], list[str]]:
     depth = done = 0
     for mark in _MARK.finditer(text):
         written = mark[0]
-        if opener is None and depth == 0 and (closer := _closer(mark, text[done : mark.start()])):
+        if opener is None and depth == 0 and (closer := _closer(mark, done)):
             opener = mark
             depth = written[0] == "{" or written.startswith("\\begin")
             continue
@@ -49,13 +51,14 @@ def split_delimited(text: str) -> tuple[list[str], list[str]]:
     return inside, [*around, text[done:]]
 
 
-def _closer(mark: re.Match[str], before: str) -> str:
+def _closer(mark: re.Match[str], done: int) -> str:
     written = mark[0]
-    if re.fullmatch(rf"\\begin\s*\{{{_DISPLAYS}\}}", written):
+    if _DISPLAY.fullmatch(written):
         return written.replace("begin", "end", 1)
     # Copying from Wikipedia gives each formula twice: as loose characters, and then as {\displaystyle …}.
-    if written.startswith("{\\") and "\\" not in before and not before.rstrip().endswith(_SIGNS):
-        return "}"
+    if written.startswith("{\\"):
+        before = mark.string[done : mark.start()]
+        return "" if "\\" in before or before.rstrip().endswith(_SIGNS) else "}"
     return _CLOSERS.get(written, "")
 
 

@@ -9,6 +9,7 @@ from engine.notation.layout import Row, Symbol, rows_of
 MAX_MARKUP_CHARACTERS = 200_000  # MathML spends up to a few hundred characters on a symbol.
 MAX_CHARACTERS = 10_000
 MAX_NODES = 4_000
+MAX_COMMANDS = 800
 MAX_DEPTH = 40
 MAX_FORMULAS = 20
 

@@ -37,7 +37,7 @@ _DEFINITION = re.compile(
 _PREAMBLE = re.compile(
     r"\\(?:documentclass|usepackage)(?:\[[^\[\]]*\])?\{[^{}]*\}|\\(?:begin|end)\{document\}"
 )
-_LATEX = re.compile(r"\\[A-Za-z\\{|,;!]|[_^]\s*\{")
+_LATEX = re.compile(r"\\[A-Za-z\\{|,;!&#]|[_^]\s*\{")
 _ONLY_LATEX = re.compile(r"\\(?:begin|newcommand|renewcommand|def|over|choose|displaystyle|\\)(?![A-Za-z])")
 # What TeX would print otherwise than its writer meant.
 _TYPED = re.compile(
@@ -55,7 +55,7 @@ class Message:
 
 
 def read_message(text: str) -> Message:
-    """Raises `NoFormulaError`, `UnreadableFormulaError` or `TooLargeError`; there is always a formula otherwise."""
+    """At least one formula, or else `NoFormulaError`, `UnreadableFormulaError` or `TooLargeError`."""
     check_length(text, MAX_MARKUP_CHARACTERS)
     text = _CODE_FENCE.sub("\n", text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", ""))
     if "<" not in text and "&lt;" in text:

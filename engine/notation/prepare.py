@@ -1,15 +1,19 @@
-"""Rewrites LaTeX as people write it into the part of LaTeX that math-core converts faithfully.
+"""Rewrites LaTeX as people write it into the part of LaTeX that math-core converts safely and faithfully.
 
-Whatever is already known as nodes (text, names, sized brackets, unusual characters) goes around
-the converter: it is kept in `literals`, and `\\text{7}` holds the place of the one with that index.
+Whatever is already known as nodes (text, names, brackets, signs) goes around the converter: it is
+kept in `literals`, and `\\text{7}` holds the place of the one with that index. No bracket may reach
+math-core 0.9, whose time doubles with each one left open; and it overflows the stack on some
+thousands of commands that are each other's argument, so those are counted.
 """
 
 import re
 from dataclasses import dataclass, field
 
-from engine.notation.brackets import Closer, Opener
+from engine.errors import TooLargeError
+from engine.notation.brackets import BARS, BRACKETS, Closer, Opener
+from engine.notation.converter import probe
 from engine.notation.layout import Font, Node, Symbol
-from engine.notation.limits import MAX_DEPTH, too_deep, unreadable
+from engine.notation.limits import MAX_COMMANDS, MAX_DEPTH, too_deep, unreadable
 from engine.notation.macros import DATA, Token, Tokens, text_of
 from engine.notation.packages import REWRITERS
 from engine.notation.tokens import read_prose, read_token
@@ -21,19 +25,14 @@ _ENVIRONMENTS = {
     for name in names.split()
 }
 _TEXT_FONTS: dict[str, Font] = {
-    **dict.fromkeys(["\\text", "\\textrm", "\\textnormal", "\\textup", "\\textsc", "\\mbox", "\\hbox"], "upright"),
-    "\\textit": "", "\\emph": "", "\\textsl": "", "\\textbf": "bold", "\\textsf": "sans", "\\texttt": "mono",
+    "\\text": "upright", "\\textrm": "upright", "\\textnormal": "upright", "\\textup": "upright",
+    "\\textsc": "upright", "\\mbox": "upright", "\\hbox": "upright", "\\textit": "", "\\emph": "",
+    "\\textsl": "", "\\textbf": "bold", "\\textsf": "sans", "\\texttt": "mono",
 }  # fmt: skip
-DELIMITERS = {
-    "\\{": "{", "\\}": "}", "\\langle": "⟨", "\\rangle": "⟩", "\\lfloor": "⌊", "\\rfloor": "⌋", "\\lceil": "⌈",
-    "\\rceil": "⌉", "\\llbracket": "⟦", "\\rrbracket": "⟧", "\\|": "‖",
-}  # fmt: skip
-_SIZED = {
-    **{sign: sign for sign in "()[]|/‖⟨⟩⌊⌋⌈⌉"}, **DELIMITERS,
-    ".": "", "<": "⟨", ">": "⟩", "\\lt": "⟨", "\\gt": "⟩", "\\lbrace": "{", "\\rbrace": "}", "\\lbrack": "[",
-    "\\rbrack": "]", "\\lparen": "(", "\\rparen": ")", "\\lgroup": "(", "\\rgroup": ")", "\\vert": "|",
-    "\\lvert": "|", "\\rvert": "|", "\\mid": "|", "\\Vert": "‖", "\\lVert": "‖", "\\rVert": "‖",
-}  # fmt: skip
+# math-core runs upright letters together, and has the wrong character for a Fraktur I.
+_MATH_FONTS: dict[str, Font] = {"\\mathrm": "upright", "\\operatorname": "upright", "\\mathfrak": "fraktur"}
+_SIDED_BARS = ("\\lvert", "\\lVert", "\\rvert", "\\rVert")
+_SIZED_SIGNS = {".": "", "<": "⟨", ">": "⟩", "/": "/", **BARS}
 _BIG = re.compile(r"\\[bB]igg?[lr]")
 _LENGTH = re.compile(r"\{?[-+]?\s*[\d.]+\s*(?:pt|em|ex|mu|mm|cm|in|px)\}?")
 _LINE_GAP = re.compile(r"\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?")
@@ -41,10 +40,12 @@ _POSITION = re.compile(r"\[[tbclr]\]")
 _DECIMAL_COMMA = re.compile(r",\}")
 _IN_TEXT = re.compile(r"\\(?:text[a-z]{2}|emph|rm|bf|it) |\\([^A-Za-z])|[{}]")
 _MATH_IN_TEXT = re.compile(
-    r"(?<!\\)\$((?:\\.|[^$\\])*)\$|\\\((.*?)\\\)|(\\(?!text[a-z]{2} |emph |rm |bf |it )[A-Za-z]+ (?:\{[^{}]*\})*)",
+    r"(?<!\\)\$((?:\\.|[^$\\])*)\$|\\\((.{0,500}?)\\\)"
+    r"|(\\(?!text[a-z]{2} |emph |rm |bf |it )[A-Za-z]+ (?:\{[^{}]*\})*)",
     re.DOTALL,
 )
-_PASSED = frozenset("0123456789+-=()[]<>,;:!/|*^_.~")
+_PASSED = frozenset("0123456789+-=<>,;:!/*^_.~")
+_END_OF_INDEX = "] "  # No token of the source is spelt so.
 _SEPARATORS = ("&", "\\\\")
 
 
@@ -68,10 +69,11 @@ class Prepared:
         self.literals: list[list[Node]] = []
         self._tokens = Tokens(source)
         self._groups = [_Group("", 0, 0)]
+        self._commands = 0
         while token := self._tokens.next():
             if token[0] in _PASSED:
                 self.pieces.append(token)
-            elif token[0][0] == "\\" and token[0] != "\\\\":
+            elif token[0][0] == "\\" and token[0] != "\\\\" and not token[0].startswith("\\text{"):
                 self._command(token)
             else:
                 self._characters(token)
@@ -81,20 +83,21 @@ class Prepared:
             raise unreadable(source, group.position, f"{what} is never closed")
         self._close("", len(source))
 
-    def literal(self, nodes: list[Node]) -> str:
+    def _literal(self, nodes: list[Node]) -> str:
         self.literals.append(nodes)
         return f"\\text{{{len(self.literals) - 1}}}"
 
     def _add(self, nodes: list[Node], position: int) -> None:
-        self.pieces.append((self.literal(nodes), position))
+        self.pieces.append((self._literal(nodes), position))
 
     def _characters(self, token: Token) -> None:
         text, position = token
         if text.isascii() and text.isalpha():
             for piece in split_run(text) if len(text) > 1 else text:
-                self.pieces.append(
-                    (piece if len(piece) == 1 else self.literal(read_token(piece, "upright")), position)
-                )
+                if piece.isascii() and len(piece) == 1:
+                    self.pieces.append((piece, position))
+                else:
+                    self._add(read_token(piece, "upright" if len(piece) > 1 else ""), position)
         elif text == "{":
             self._open_brace(position)
         elif text == "}":
@@ -106,7 +109,7 @@ class Prepared:
             if text != "&":
                 self._tokens.skip_pattern(_LINE_GAP)
             self.pieces.append((text + "{}", position))
-        elif len(text) == 1 and "α" <= text <= "ω":
+        elif text == _END_OF_INDEX or text.startswith("\\text{") or (len(text) == 1 and "α" <= text <= "ω"):
             self.pieces.append(token)
         elif text != "$":
             self._add(read_token(text), position)
@@ -127,12 +130,12 @@ class Prepared:
             self._add(read_token(name[1:], "upright"), position)
         elif name in ("\\left", "\\right") or _BIG.fullmatch(name):
             self._sized(token)
-        elif name in ("\\lvert", "\\lVert", "\\rvert", "\\rVert"):
-            self._add([(Opener if name[1] == "l" else Closer)(_SIZED[name], "operator")], position)
+        elif name in _SIDED_BARS:
+            self._add([(Opener if name[1] == "l" else Closer)(probe(name)[1], "operator")], position)
         elif name in _TEXT_FONTS:
             self._text(text_of(self._tokens.argument(token)), _TEXT_FONTS[name], position)
-        elif name in ("\\operatorname", "\\mathrm"):
-            self._upright(token)
+        elif name in _MATH_FONTS:
+            self._font(token)
         elif name in ("\\begin", "\\end"):
             self._environment(token)
         elif name in REWRITERS:
@@ -142,13 +145,38 @@ class Prepared:
             self._tokens.skip_pattern(_LENGTH)
         elif name[1:].isspace() or name == "\\":
             self.pieces.append(("\\ ", position))
+        elif name == "\\sqrt" and (index := self._tokens.optional()) is not None:
+            self._tokens.push_token((_END_OF_INDEX, position))
+            self._tokens.push("{#1}", position, [index])
+            self._pass("\\sqrt[", position)
         else:
+            self._converters_own(token)
+
+    def _converters_own(self, token: Token) -> None:
+        name, position = token
+        kind, sign = probe(name)
+        if kind == "sign":
+            self._add(read_token(sign), position)
+        elif kind == "refused":
+            self._add([Symbol(name, "opaque")], position)
+        elif kind == "whole":
             self.pieces.append((name + " ", position))
+        else:
+            self._pass(name + " ", position)
+
+    def _pass(self, command: str, position: int) -> None:
+        self._commands += 1
+        if self._commands > MAX_COMMANDS:
+            raise TooLargeError(
+                f"The formula has more than {MAX_COMMANDS} commands with arguments, the limit."
+            )
+        self.pieces.append((command, position))
 
     def _sized(self, token: Token) -> None:
         name, position = token
         written = self._tokens.peek()
-        if written not in _SIZED:
+        sign = probe(written)[1] if written.startswith("\\") else written
+        if sign not in BRACKETS and sign not in _SIZED_SIGNS:
             return
         self._tokens.skip(written)
         opens = name == "\\left" or name[-1] == "l"
@@ -161,16 +189,17 @@ class Prepared:
             lefts.append(len(self.pieces))
             if len(lefts) > MAX_DEPTH:
                 raise too_deep()
-        self._add([(Opener if opens else Closer)(_SIZED[written], "operator")], position)
+        self._add([(Opener if opens else Closer)(_SIZED_SIGNS.get(sign, sign), "operator")], position)
 
-    def _upright(self, token: Token) -> None:
+    def _font(self, token: Token) -> None:
         self._tokens.skip("*")
         argument = self._tokens.argument(token)
         name = text_of(argument).strip()
         if re.fullmatch(r"[A-Za-z]+|(?:arg|lim)(?:\\,| )[a-z]+", name):
-            self._add(read_token(name.replace("\\,", " "), "upright"), token[1])
+            self._add(read_token(name.replace("\\,", " "), _MATH_FONTS[token[0]]), token[1])
         else:
-            self._tokens.push(r"{\rm #1}", token[1], [argument])
+            self._pass(token[0].replace("operatorname", "mathrm") + " ", token[1])
+            self._tokens.push("{#1}", token[1], [argument])
 
     def _text(self, text: str, font: Font, position: int) -> None:
         """Text may hold maths, between dollars or as bare commands."""
@@ -180,7 +209,7 @@ class Prepared:
             self._tokens.push("".join(f"{{{m}}}" for m in parts[index + 1 : index + 4] if m), position)
             prose = _IN_TEXT.sub(lambda m: " " if m[1] and m[1] in ",;:\\" else m[1] or "", parts[index])
             if prose:
-                self._tokens.push_token((self.literal(read_prose(prose.replace("~", " "), font)), position))
+                self._tokens.push_token((self._literal(read_prose(prose.replace("~", " "), font)), position))
         self._tokens.push("{", position)
 
     def _environment(self, token: Token) -> None:

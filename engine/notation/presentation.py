@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from lxml.etree import _Element
 
-from engine.notation.brackets import BARS, BRACKETS, Closer, Opener, fenced, trimmed
+from engine.notation.brackets import BARS, BRACKETS, Closer, Opener, fenced, sign_of, trimmed
 from engine.notation.characters import plain
 from engine.notation.layout import Accent, Font, Fraction, Node, Ornament, Root, Row, Space, Symbol
 from engine.notation.tidy import attach, table, tidy
@@ -50,7 +50,7 @@ class Presentation:
     def other(self, element: Element, font: Variant) -> list[Node]:
         if element.tag in _UNSEEN:
             return []
-        return [Symbol(" ".join(text_of(element).split()) or f"<{element.tag}>", "opaque")]
+        return [Symbol(" ".join(text_of(element).split()) or str(element.tag), "opaque")]
 
     def identifier(self, element: Element, font: Variant) -> list[Node]:
         return read_token(text_of(element), _font_of(element, font) or "")
@@ -92,6 +92,10 @@ class Presentation:
             alone = not any(type(node) is Symbol and node.text in BRACKETS for node in nodes[1:-1])
             if alone and type(last) is Symbol and last.text == first.text:
                 nodes[0], nodes[-1] = Opener(first.text, "operator"), Closer(BARS[last.text], "operator")
+        if len(element) > 2 and (element[0].tag, element[0].text) == ("mo", None) and element[0].get("fence"):
+            bar = sign_of(nodes[-1]) if nodes and isinstance(nodes[-1], Symbol) else ""
+            if bar in BARS:  # As in `\left. F \right|`.
+                nodes = [Opener("", "operator"), *nodes[:-1], Closer(BARS[bar], "operator")]
         return nodes
 
     def _first(self, element: Element, font: Variant) -> list[Node]:
@@ -153,7 +157,10 @@ class Presentation:
         return self._square_root(element, font) if notation == "radical" else self.flat(element, font)
 
     def _table(self, element: Element, font: Variant) -> list[Node]:
-        lines = [line[line.tag == "mlabeledtr" :] if line.tag.endswith("tr") else [line] for line in element]
+        lines = [
+            line[line.tag == "mlabeledtr" :] if line.tag in ("mtr", "mlabeledtr") else [line]
+            for line in element
+        ]
         return table([[self.flat([cell], font) for cell in line] for line in lines])
 
     def _error(self, element: Element, font: Variant) -> list[Node]:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal, TypeAlias
 
 from engine.notation.characters import GREEK, RELATIONS, role_of
@@ -14,7 +14,7 @@ _Kind: TypeAlias = Literal["maths", "word", "filler"]
 
 
 _BOUNDARY = re.compile(
-    r"\\(?:begin|end)\b|\\\S|[:;]-?[()](?!\S)|[{}()\[\]]|\s+|(?<=[a-z]{3}):(?![=\s])|(?<=[\u3000-\ud7a3])(?=[!-~])|(?<=[!-~])(?=[\u3000-\ud7a3\uff1f])"
+    r"\\(?:begin|end)\b|\\\S|[:;]-?[()](?!\S)|[{}()\[\]]|\s+|(?<=[a-z]{3}):(?![=\s/])|(?<=[\u3000-\ud7a3])(?=[!-~])|(?<=[!-~])(?=[\u3000-\ud7a3\uff1f])"
 )
 _LETTERS = r"[^\W\d_]"
 _WORD = re.compile(
@@ -60,7 +60,7 @@ def _chunks(text: str) -> list[_Chunk]:
     """What stands between spaces, with anything in brackets or an environment kept whole."""
     lines = (_EQUATION_NUMBER.sub("", line.rstrip()) for line in text.split("\n"))
     text = (
-        "\n".join(line[mark.end() :] if (mark := _LIST_MARK.match(line)) else line for line in lines) + "\n"
+        "\n".join(line[item.end() :] if (item := _LIST_MARK.match(line)) else line for line in lines) + "\n"
     )
     chunks: list[_Chunk] = []
     start, depth, starts_line = 0, 0, True
@@ -110,7 +110,9 @@ def _is_wordlike(word: str) -> bool:
         return any("À" <= c <= "ÿ" or "Ѐ" <= c < "ᴀ" or "\u3000" <= c <= "\ud7a3" for c in word)
     if any(piece in KEYWORDS for piece in split_run(word)):
         return False
-    return len(word) > 3 and (is_word(word.lower()) or (len(word) > 6 and len(re.findall("[aeiou]", word)) > 1))
+    return len(word) > 3 and (
+        is_word(word.lower()) or (len(word) > 6 and len(re.findall("[aeiou]", word)) > 1)
+    )
 
 
 def _claim_operands(chunks: list[_Chunk]) -> None:
@@ -127,7 +129,7 @@ def _claim_operands(chunks: list[_Chunk]) -> None:
                 if earlier.kind != "word" or not earlier.text.isalpha() or chunk.starts_line:
                     break
                 earlier.kind = "maths"
-    for chunk, after in zip(chunks, chunks[1:], strict=False):
+    for chunk, after in pairwise(chunks):
         if (
             chunk.text in ("a", "A", "I")
             and after.kind != "maths"
@@ -152,7 +154,7 @@ def _is_operand(chunk: _Chunk, before: _Chunk | None, after: _Chunk | None) -> b
     if chunk.kind == "word":  # A unit, an argument or the rest of a name.
         follows_name = before.text.isalpha() and (_is_wordlike(before.text) or before.text in KEYWORDS)
         return chunk.text.islower() and (
-            follows_name or (before.text[-1].isdigit() and "^" not in before.text)
+            follows_name or bool(re.fullmatch(r"(?:.*[=≈])?[\d.,]+", before.text))
         )
     return short and chunk.text.isalpha() and after is None
 

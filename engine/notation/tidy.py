@@ -1,6 +1,7 @@
 """Makes a flat list of nodes canonical, so that what looks the same is the same in every notation."""
 
 import re
+import unicodedata
 
 from engine.notation.brackets import (
     BRACKETS,
@@ -12,21 +13,27 @@ from engine.notation.brackets import (
     trimmed,
 )
 from engine.notation.characters import INTEGRALS, RELATIONS, TAKES_LIMITS
-from engine.notation.layout import Node, Row, Scripts, Space, Symbol, Table
+from engine.notation.layout import Accent, Fenced, Node, Root, Row, Scripts, Space, Symbol, Table
+from engine.notation.limits import MAX_NODES, too_many_nodes
+from engine.notation.tokens import SLASHED
 
 _DIGRAPHS = {":=": "≔", "=:": "≕", "<=": "≤", ">=": "≥", "<<": "≪", ">>": "≫"}
 _DOTS = {".": "…", "·": "⋯"}
 _RAISED = ("′", "°")
-# Rows with none of these, and no numbers side by side, need no joining.
-_JOINING = frozenset([*"".join(_DIGRAPHS), *_DOTS, *_DOTS.values(), *_RAISED, "Σ", "Π"])
+_ROOTS = {"√": "", "∛": "3", "∜": "4"}
+# The signs whose meaning depends on their neighbours.
+_JOINING = frozenset([*"".join(_DIGRAPHS), *_DOTS, *_DOTS.values(), *_RAISED, *_ROOTS, SLASHED, "Σ", "Π"])
 _THIN = 0.34
 
 
 def tidy(nodes: list[Node]) -> Row:
     if len(nodes) == 1 and type(only := nodes[0]) is Symbol and only.text not in BRACKETS:
         return (only,)
+    if len(nodes) > 2 * MAX_NODES:
+        raise too_many_nodes()
     out: list[Node] = []
-    depth, has_brackets, has_sigma = 0, False, False
+    depth, has_brackets = 0, False
+    seen: set[str] = set()
     for index, node in enumerate(nodes):
         base = node.base if type(node) is Scripts else node
         if isinstance(base, Symbol):
@@ -38,7 +45,7 @@ def tidy(nodes: list[Node]) -> Row:
                 has_brackets = True
                 depth += (text in CLOSER_OF) - (text in OPENER_OF)
             elif text in _JOINING:
-                has_sigma |= base.role == "letter"
+                seen.add(text)
                 if out and _join_sign(out, node, text):
                     continue
         elif base is None and type(node) is Scripts and _follows_its_base(out, nodes[index + 1 : index + 2]):
@@ -48,9 +55,10 @@ def tidy(nodes: list[Node]) -> Row:
             out[-1] = Space(last.ems + node.ems)
             continue
         out.append(node)
-    if has_sigma:
+    if "Σ" in seen or "Π" in seen:
         out = [_as_operator(out, index) or node for index, node in enumerate(out)]
-    return tuple(trimmed(pair_brackets(out) if has_brackets else out))
+    out = pair_brackets(out) if has_brackets else out
+    return tuple(trimmed(out if seen.isdisjoint(_ROOTS) else _with_roots(out)))
 
 
 def attach(base: Node | None, sub: Row, sup: Row, limits: bool = False) -> Node:
@@ -58,7 +66,7 @@ def attach(base: Node | None, sub: Row, sup: Row, limits: bool = False) -> Node:
     if len(sup) == 1 and type(sup[0]) is Symbol and sup[0].text == "∘":
         sup = (Symbol("°", "operator"),)
     if type(base) is Scripts and not (base.sub and sub):
-        primed = all(sign_of(node) == "′" for node in base.sup)
+        primed = not base.sup or sign_of(base.sup[0]) == sign_of(base.sup[-1]) == "′"
         if (primed or not sup) and (limits == base.limits or _placement(base.base) is not None):
             return Scripts(base.base, base.sub or sub, base.sup + sup, base.limits)
     usual = _placement(base)
@@ -113,6 +121,11 @@ def _join_sign(out: list[Node], node: Node, text: str) -> bool:
         out[-1] = attach(last, sub, (Symbol(text, "operator"), *sup))
     elif type(node) is not Symbol:
         return False
+    elif text == SLASHED:
+        negated = unicodedata.normalize("NFC", before.replace("|", "∣") + text)
+        out[-1] = (
+            Symbol(negated, "operator") if before and len(negated) == 1 else Accent(tidy([last]), "cancel")
+        )
     elif before + text in _DIGRAPHS:
         out[-1] = Symbol(_DIGRAPHS[before + text], "operator")
     elif (
@@ -125,6 +138,18 @@ def _join_sign(out: list[Node], node: Node, text: str) -> bool:
     else:
         return False
     return True
+
+
+def _with_roots(nodes: list[Node]) -> list[Node]:
+    """A bare `√` takes the one thing after it."""
+    backwards: list[Node] = []
+    for node in reversed(nodes):
+        if type(node) is Symbol and node.text in _ROOTS and backwards and not sign_of(backwards[-1]):
+            under = backwards.pop()
+            radicand = under.body if type(under) is Fenced and under.open == "(" else (under,)
+            node = Root(radicand, (Symbol(_ROOTS[node.text], "number"),) if _ROOTS[node.text] else ())
+        backwards.append(node)
+    return backwards[::-1]
 
 
 def _ellipsis(before: list[Node], written: str) -> Symbol:

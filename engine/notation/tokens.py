@@ -9,6 +9,7 @@ from engine.notation.layout import Accent, Font, Fraction, Node, Ornament, Role,
 from engine.notation.words import CONNECTIVES, is_word, split_run
 
 WORD_SPACE = 0.25
+SLASHED = "\u0338"  # Strikes through what stands before it.
 
 _MARKS: dict[Ornament, str] = {
     "hat": "^ˆ\u0302∧⌢⏜", "bar": "¯‾_―—–−-ˉ\u0304\u0305\u0332", "vec": "→⟶⇀\u20d7\u20d1", "dot": "˙.·⋅\u0307",
@@ -19,6 +20,7 @@ ORNAMENTS = {mark: ornament for ornament, marks in _MARKS.items() for mark in ma
 
 _PIECE = re.compile(r"[A-Za-zÀ-ÖØ-öø-ž]+|[\u0400-\u1cff\u3040-\ud7a3]+|[0-9]+(?:\.[0-9]+)?| +|.", re.DOTALL)
 _TWO_WORDS = re.compile(r"[^\W\d_]{2}[.,:;]?[ '’-]+[^\W\d_]|[^\W\d_] +[^\W\d_]{2}|^[a-z]\.[a-z]\.$")
+_PROGRAMMERS_NAME = re.compile(r"[A-Za-z]{2}[A-Za-z0-9]*(?:_[A-Za-z0-9]{2,})+")
 _SPACED_NAMES = {
     "argmax": ("arg", "max"), "argmin": ("arg", "min"), "limsup": ("limsup",), "liminf": ("liminf",),
 }  # fmt: skip
@@ -30,6 +32,8 @@ def read_token(text: str, font: Font = "") -> list[Node]:
         return [Symbol(*leaf)]
     if names := _SPACED_NAMES.get("".join(text.split())):
         return [Symbol(name, "name") for name in names]
+    if "_" in text and _PROGRAMMERS_NAME.fullmatch(text):
+        return [Symbol(text, "name")]
     spelt = [plain(character) for character in unicodedata.normalize("NFC", text)]
     font = next((own for _, own in spelt if own), font)
     nodes: list[Node] = []
@@ -53,6 +57,7 @@ def read_prose(text: str, font: Font = "upright") -> list[Node]:
     is_prose = words.strip(".,:;()").lower() in CONNECTIVES and not (
         len(words) == 2 and words != words.lower()
     )
+
     if not is_prose and (not _TWO_WORDS.search(words) or words.replace(" ", "") in _SPACED_NAMES):
         return read_token(text, font)
     before, after = ([Space(WORD_SPACE)] if edge.isspace() else [] for edge in (text[0], text[-1]))
@@ -76,9 +81,9 @@ def _leaf(character: str, font: Font) -> tuple[str, Role, Font] | None:
 
 def _accented(character: str) -> tuple[str, Ornament] | None:
     """`ŷ` and `ẋ` are a letter and its accent."""
-    base, *marks = unicodedata.normalize("NFD", character)
-    if len(marks) == 1 and base.isalpha() and marks[0] in "\u0302\u0303\u0304\u0307\u0308":
-        return base, ORNAMENTS[marks[0]]
+    parts = unicodedata.normalize("NFD", character)
+    if len(parts) == 2 and parts[0].isalpha() and parts[1] in "\u0302\u0303\u0304\u0307\u0308":
+        return parts[0], ORNAMENTS[parts[1]]
     return None
 
 
@@ -103,6 +108,8 @@ def _add_composite(nodes: list[Node], character: str, font: Font) -> None:
         nodes.append(Scripts(None, sup=script) if raised else Scripts(None, sub=script))
     elif accented := _accented(character):
         nodes.append(Accent(tuple(read_token(accented[0], font)), accented[1]))
+    elif character == SLASHED:
+        nodes.append(Symbol(character, "operator"))
     elif character in ORNAMENTS and nodes:
         nodes.append(Accent((nodes.pop(),), ORNAMENTS[character]))
     elif parts := re.fullmatch(r"(\d+)⁄(\d+)", unicodedata.normalize("NFKC", character)):

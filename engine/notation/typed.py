@@ -45,7 +45,7 @@ class _Parser:
         self._tokens = tokenize(source)
         self._index = 0
         self._depth = 0
-        # Pasting loses superscripts: in `a2 + b2 = c2` the digits are powers, but beside an `x1` they are indices.
+        # Pasting loses superscripts: in `a2 + b2` the digits are powers, but beside an `x1` they are indices.
         self._digits_are_powers = set(_LETTER_AND_DIGITS.findall(source)) <= {"2", "3"} and not (
             "^" in source or "**" in source or "²" in source
         )
@@ -204,7 +204,8 @@ class _Parser:
             )
             return self._take().latex + self._take().latex if is_root and mark.latex == "^" else ""
         letters = ""
-        # `(1+r)^nt` and `K_eq` take all their letters. In `a_nx^n` the x has its own script, and `k_BT` is famous.
+        # `(1+r)^nt` and `K_eq` take all their letters. In `a_nx^n` the x has its own script,
+        # and in `k_BT` the T is a temperature.
         while first.kind == "letter" and (token := self._tight("letter")) and base + first.latex != "kB":
             alike = (token.latex.islower(), token.latex.isascii()) == (
                 first.latex.islower(),

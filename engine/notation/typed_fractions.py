@@ -8,16 +8,23 @@ _BARS = ("|", "‖")
 
 
 def joined(tokens: list[Token]) -> str:
-    parts = []
+    parts: list[str] = []
     for before, token in zip([None, *tokens], tokens, strict=False):
         if (
             before
             and token.spaced
             and (before.kind == token.kind == "word" or before.kind == token.kind == "number")
         ):
-            parts.append(r"\;" if token.kind == "word" else r"\quad")
+            if token.kind == "word":  # A name of several words is one text.
+                parts[-1] = rf"\text{{{_inside(parts[-1])} {_inside(token.latex)}}}"
+                continue
+            parts.append(r"\quad")
         parts.append(token.latex)
     return " ".join(parts)
+
+
+def _inside(word: str) -> str:
+    return word[word.index("{") + 1 : -1]
 
 
 def bare(tokens: list[Token]) -> str:

@@ -23,7 +23,8 @@ from engine.notation.words import CONNECTIVES, FUNCTIONS, is_word, split_run
 
 # A wrapper, such as `sqrt`, puts its argument into its LaTeX at the `#`. A big operator is `∑`, `∫` or `lim`.
 Kind: TypeAlias = Literal[
-    "number", "letter", "word", "operand", "function", "wrapper", "big", "sign", "open", "close", "script", "postfix"
+    "number", "letter", "word", "operand", "function", "wrapper", "big", "sign", "open", "close", "script",
+    "postfix",
 ]  # fmt: skip
 
 
@@ -43,16 +44,17 @@ _WRAPPERS = {
     "hat": r"\hat{#}", "bar": r"\bar{#}", "factorial": "(#)!",
 }  # fmt: skip
 _SIGNS = {
-    "<=>": "⇔", "<->": "↔", "-->": "→", "==>": "⇒", "===": "≡", "+/-": "±", "-/+": "∓", "=/=": "≠", "...": "…",
-    "<=": "≤", ">=": "≥", "=<": "≤", "!=": "≠", "<>": "≠", "==": "=", "~=": "≈", "~~": "≈", "->": "→", "=>": "⇒",
-    "+-": "±", "-+": "∓", "*": "·", "&&": "∧", "&": r"\&", "times": "×", "cdot": "·", "plus": "+", "minus": "−",
-    "equals": "=", "approx": "≈", "union": "∪", "intersect": "∩", "choose": r"\choose ", "mod": r"\bmod ",
-    "\\\\": r"\\",
+    "<=>": "⇔", "<->": "↔", "-->": "→", "==>": "⇒", "===": "≡", "+/-": "±", "-/+": "∓", "=/=": "≠",
+    "...": "…", "<=": "≤", ">=": "≥", "=<": "≤", "!=": "≠", "<>": "≠", "==": "=", "~=": "≈", "~~": "≈",
+    "->": "→", "=>": "⇒", "+-": "±", "-+": "∓", "*": "·", "&&": "∧", "&": r"\&", "\\\\": r"\\",
+    "times": "×", "cdot": "·", "plus": "+", "minus": "−", "equals": "=", "approx": "≈", "union": "∪",
+    "intersect": "∩", "choose": r"\choose ", "mod": r"\bmod ",
 }  # fmt: skip
 _NAMED = {
-    **GREEK, "epsilon": "ε", "eps": "ε", "phi": "φ", "Pi": "π", "PI": "π", "lamda": "λ", "hbar": "ℏ", "inf": "∞",
-    "infty": "∞", "infinity": "∞", "oo": "∞", "partial": "∂", "del": "∇", "nabla": "∇", "sum": "∑", "Sum": "∑",
-    "prod": "∏", "int": "∫", "integral": "∫", "iint": "∬", "oint": "∮", "limit": "lim",
+    **GREEK, "epsilon": "ε", "eps": "ε", "phi": "φ", "Pi": "π", "PI": "π", "lamda": "λ", "hbar": "ℏ",
+    "inf": "∞", "infty": "∞", "infinity": "∞", "oo": "∞", "partial": "∂", "del": "∇", "nabla": "∇",
+    "sum": "∑", "Sum": "∑", "prod": "∏", "int": "∫", "integral": "∫", "iint": "∬", "oint": "∮",
+    "limit": "lim",
 }  # fmt: skip
 KEYWORDS = frozenset([*_WRAPPERS, *_NAMED, *FUNCTIONS])
 SIGN_WORDS = frozenset(word for word in _SIGNS if word.isalpha())
@@ -64,7 +66,8 @@ _TOKEN = re.compile(
     r"|(?P<verbatim>\\(?:text[a-z]*|math[a-z]+|operatorname|mbox|ce|si|label|tag)\s*\{(?:[^{}]|\{[^{}]*\})*\})"
     r"|(?P<command>\\[A-Za-z]+(?:(?<=sqrt)\[[^\[\]{}]*\])?|\\[{}|%])"
     r"|(?P<number>(?:[1-9]\d{0,2}(?:[ \u2009\u202f]\d{3})+(?!\d)|[0-9]+)(?:\.[0-9]+)?|(?<![\w.)])\.[0-9]+)"
-    r"(?:[eE](?P<exponent>[-+−]?[0-9]{1,3})(?![\w.])|(?P<cross>\s*[xX]\s*(?=10\s*(?:[\^⁰¹²³⁴-⁻]|\*\*))| +x +(?=\d)))?"
+    r"(?:[eE](?P<exponent>[-+−]?[0-9]{1,3})(?![\w.])"
+    r"|(?P<cross>\s*[xX]\s*(?=10\s*(?:[\^⁰¹²³⁴-⁻]|\*\*))| +x +(?=\d)))?"
     r"|(?P<run>[A-Za-zÀ-ÖØ-öø-ÿ]+(?![\u0300-\u036f\u20d0-\u20ff])|[\u0400-\u04ff]+)"
     rf"|(?P<raised>[{_RAISED}]+)|(?P<lowered>[{_LOWERED}]+)|(?P<power>\*\*)"
     rf"|(?P<sign>{'|'.join(re.escape(sign) for sign in _SIGNS if not sign.isalpha())})"
@@ -102,10 +105,10 @@ def _pieces(match: re.Match[str], *, has_sum: bool) -> Iterator[tuple[Kind, str]
         if match["cross"]:
             yield "sign", "×"
     elif match["run"]:
-        # Under a sum, `xi` is an indexed x and no Greek letter.
-        yield from (
-            [("operand", f"{text[0]}_i")] if has_sum and re.fullmatch("[xywfXY]i", text) else _run(text)
-        )
+        if has_sum and re.fullmatch("[xywfXY]i", text):  # An indexed x, and no Greek letter.
+            yield "operand", f"{text[0]}_i"
+        else:
+            yield from _run(text)
     elif match["raised"] or match["lowered"]:
         small = SUPERSCRIPTS if match["raised"] else SUBSCRIPTS
         yield "postfix", f"{'^' if match['raised'] else '_'}{{{''.join(small[c] for c in text)}}}"

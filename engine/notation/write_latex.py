@@ -64,7 +64,7 @@ def write_latex(row: Row) -> str:
 def _row(row: Row, *, spaced: bool) -> str:
     """Scripts are written without spaces around their signs."""
     parts: list[str] = []
-    letters = ""
+    letters, has_integral = "", False
     for index, node in enumerate(row):
         before = row[index - 1] if index else None
         latex = _node(node, spaced)
@@ -78,7 +78,13 @@ def _row(row: Row, *, spaced: bool) -> str:
         # Letters that are a product must not spell a word.
         start = re.match("[A-Za-z]*", latex)
         letters += start[0] if start else ""
-        if parts and (_would_merge(parts[-1], latex) or len(split_run(letters[-24:])) < len(letters[-24:])):
+        differential = has_integral and latex == "d" and parts and parts[-1][-1:].isalnum()
+        has_integral |= sign in INTEGRALS
+        if parts and (
+            differential
+            or _would_merge(parts[-1], latex)
+            or len(split_run(letters[-24:])) < len(letters[-24:])
+        ):
             latex, letters = " " + latex, start[0] if start else ""
         if not latex[-1:].isalpha() or len(latex.strip()) > 1:
             letters = latex[-1] if re.search(r"[_^][A-Za-z]$", latex) else ""
@@ -138,7 +144,8 @@ def _symbol(symbol: Symbol) -> str:
     latex = _SPELLINGS.get(text, text)
     if not symbol.font:
         return latex
-    return rf"\{'boldsymbol' if symbol.font == 'bold' and not text.isascii() else _FONTS[symbol.font]}{{{latex}}}"
+    command = "boldsymbol" if symbol.font == "bold" and not text.isascii() else _FONTS[symbol.font]
+    return rf"\{command}{{{latex}}}"
 
 
 def _scripts(node: Scripts, spaced: bool) -> str:
@@ -171,10 +178,17 @@ def _fenced(node: Fenced, spaced: bool) -> str:
             return rf"\binom{{{_row(above, spaced=spaced)}}}{{{_row(below, spaced=spaced)}}}"
     body = _row(node.body, spaced=spaced)
     opening, close = (_SPELLINGS.get(side, side) for side in (node.open, node.close))
-    clear = CLOSER_OF.get(node.open) == node.close or pair in ("||", "‖‖")
+    clear = CLOSER_OF.get(node.open) == node.close or (pair in ("||", "‖‖", "|⟩") and _is_plain(node.body))
     if not clear or any(_needs_sized_brackets(inner, node.open) for inner in walk(node.body)):
         opening, close = rf"\left{opening or '.'}", rf"\right{close or '.'}"
     return opening + " " * _would_merge(opening, body) + body + close
+
+
+def _is_plain(body: Row) -> bool:
+    """Whether bare bars around it are sure to be read as a pair."""
+    return (
+        bool(body) and ends_operand(body[-1]) and not any(sign_of(n) in (",", ";", *RELATIONS) for n in body)
+    )
 
 
 def _needs_sized_brackets(inner: Node, opening: str) -> bool:
@@ -185,7 +199,9 @@ def _needs_sized_brackets(inner: Node, opening: str) -> bool:
 
 def _table(table: Table, environment: str) -> str:
     lines = [" & ".join(write_latex(cell) for cell in cells) for cells in table.rows]
-    body = r" \\ ".join("{}" + line if line[:1] in ("[", "*") else line for line in lines).replace(
-        "& =", "&="
+    body = (
+        r" \\ ".join("{}" + line if line[:1] in ("[", "*") else line for line in lines)
+        .replace("& =", "&=")
+        .replace("  ", " ")
     )
     return rf"\begin{{{environment}}} {body} \end{{{environment}}}"

@@ -7,8 +7,8 @@ from engine.notation.layout import Accent, Fenced, Fraction, Node, Root, Row, Sc
 _TAGS = {"letter": "mi", "name": "mi", "number": "mn", "operator": "mo", "text": "mtext", "opaque": "mtext"}
 _VARIANTS = {"upright": "normal", "blackboard": "double-struck", "sans": "sans-serif", "mono": "monospace"}
 _OVER = {
-    "hat": "^", "bar": "¯", "vec": "→", "dot": "˙", "ddot": "¨", "dddot": "\u20db", "tilde": "~", "check": "ˇ",
-    "breve": "˘", "acute": "´", "grave": "`", "ring": "˚", "overbrace": "⏞",
+    "hat": "^", "bar": "¯", "vec": "→", "dot": "˙", "ddot": "¨", "dddot": "\u20db", "tilde": "~",
+    "check": "ˇ", "breve": "˘", "acute": "´", "grave": "`", "ring": "˚", "overbrace": "⏞",
 }  # fmt: skip
 _UNDER = {"underline": "_", "underbrace": "⏟"}
 _ENCLOSED = {"cancel": "updiagonalstrike", "box": "box"}

@@ -14,7 +14,8 @@ _RAISED = {plain: raised for raised, plain in SUPERSCRIPTS.items()} | {
 _LOWERED = {plain: lowered for lowered, plain in SUBSCRIPTS.items()}
 _COMBINING = {
     "hat": "\u0302", "bar": "\u0304", "vec": "\u20d7", "dot": "\u0307", "ddot": "\u0308", "dddot": "\u20db",
-    "tilde": "\u0303", "check": "\u030c", "breve": "\u0306", "acute": "\u0301", "grave": "\u0300", "ring": "\u030a",
+    "tilde": "\u0303", "check": "\u030c", "breve": "\u0306", "acute": "\u0301", "grave": "\u0300",
+    "ring": "\u030a",
 }  # fmt: skip
 _BLACKBOARD = dict(zip("CHNPQRZE", "ℂℍℕℙℚℝℤ𝔼", strict=True))
 _BINARY = frozenset("+−±∓×÷∪∩∖∧∨⊕⊗|")
