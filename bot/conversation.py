@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 from bot.commands.preview import Preview, previews
 from bot.context import Context
 from bot.errors import ExpiredButtonError, RateLimitedError, RestartingError, UndeliverableError
-from bot.exchange import Exchange, Result, classify, digest_of
+from bot.exchange import Exchange, Result, classify, digest_of, log_surprise
 from bot.limits import Gate, Limits
 from bot.replies import Responder
 from bot.requests import Message, Origin, Press, Request
@@ -103,6 +103,9 @@ class Conversation:
             await self._refuse(request, error, responder)
         except UndeliverableError as error:
             logger.warning("%s: gave up an answer in chat %s: %s", origin.platform.name, origin.chat, error)
+        except Exception as error:
+            log_surprise(route, error)
+            await self._refuse(request, error, responder)
         finally:
             if self._observe:
                 self._observe(origin.platform.name, route.name, result, time.monotonic() - started)

@@ -49,9 +49,7 @@ class Exchange:
 
     def _explain(self, error: Exception) -> Outcome:
         if not is_worded(error):
-            # The exception's own text may quote the user, so the log gets its type and place only.
-            place = "".join(traceback.format_tb(error.__traceback__))
-            logger.error("%s failed with %s\n%s", self.route.name, type(error).__name__, place)
+            log_surprise(self.route, error)
         text = describe_error(error)
         if not isinstance(self.request, Message):
             return Reply((Card(text),)) if self.route.uses_engine else Notice(text)
@@ -102,6 +100,12 @@ def classify(error: Exception) -> Result:
     if isinstance(error, BusyError):
         return "busy"
     return "refused" if is_worded(error) and not isinstance(error, JobFailedError) else "failed"
+
+
+def log_surprise(route: Route, error: Exception) -> None:
+    # The exception's own text may quote the user, so the log gets its type and place only.
+    place = "".join(traceback.format_tb(error.__traceback__))
+    logger.error("%s failed with %s\n%s", route.name, type(error).__name__, place)
 
 
 def digest_of(message: Message) -> str:

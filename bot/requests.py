@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from bot.text import Text
+
 Visibility = Literal["public", "spoiler", "private"]
 # "asked": a command, a mention or a direct message. "replied": a bare reply to the bot, which may
 # be just a thank-you. "overheard": any other message of a group.
@@ -19,8 +21,8 @@ class Platform:
 
     name: str
     to_point: str = ""  # how to ask about someone else's message
-    to_hide: str = ""  # how to get a private answer, or a spoiler
     to_see_pictures: str = ""  # what lets the bot see a group's pictures
+    tips: Text = ()
 
 
 @dataclass(frozen=True)

@@ -19,13 +19,14 @@ from bot.requests import (
     Request,
     split_command,
 )
+from bot.text import Code
 
 MENU_NAME = "Explain this formula"
 DISCORD = Platform(
     "discord",
     to_point=f"For someone else's message, open its menu and choose Apps, then “{MENU_NAME}”.",
-    to_hide="The private and spoiler options hide an answer.",
     to_see_pictures="The bot must be in this server, and its operator must turn on the message intent.",
+    tips=(("To hide an answer, add the option ", Code("private"), " or ", Code("spoiler"), "."),),
 )
 
 

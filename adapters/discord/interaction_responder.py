@@ -42,8 +42,12 @@ class InteractionResponder:
         return (f"{self._interaction.channel_id}/{message.id}",)
 
     async def notify(self, notice: Text) -> None:
+        text = markdown(notice, CONTENT_LIMIT)
         with giving_up():
-            await self._interaction.response.send_message(markdown(notice, CONTENT_LIMIT), ephemeral=True)
+            if self._acknowledged:
+                await self._interaction.edit_original_response(content=text)
+            else:
+                await self._interaction.response.send_message(text, ephemeral=True)
 
     async def delete(self, messages: Sequence[str]) -> None:
         # This needs no permission, so it also works where only a user has installed the app.

@@ -12,12 +12,16 @@ from adapters.telegram.markup import as_typed
 from bot.errors import DownloadError
 from bot.requests import Address, Attachment, Content, Message, Origin, Platform, split_command
 from bot.routes import COMMANDS
+from bot.text import Code
 
 TELEGRAM = Platform(
     "telegram",
     to_point="For someone else's message, reply to it with the command.",
-    to_hide="Start with the private or spoiler command to hide an answer.",
     to_see_pictures="Make me an admin here, or have my operator turn privacy mode off and add me again.",
+    tips=(
+        ("Put a formula in `backticks` so that Telegram leaves its signs alone.",),
+        ("To hide an answer, ask with ", Code("/private"), " or ", Code("/spoiler"), "."),
+    ),
 )
 
 # A group's message this close to the limit, with nothing after it, had an end that privacy mode hides.
@@ -34,8 +38,8 @@ def read_message(pieces: Sequence[telegram.Message], bot: telegram.User) -> Mess
     first = next((piece for piece in pieces if piece.text or piece.caption), pieces[0])
     # An anonymous admin writes as the group.
     sender = first.sender_chat or first.from_user
-    content = _content(pieces, bot)
-    if sender is None or first.via_bot == bot or not (content.text or content.attachments or first.text):
+    # With neither text nor attachment, it is a service message.
+    if sender is None or first.via_bot == bot or not (first.text or first.effective_attachment):
         return None
     origin = origin_of(sender, first.chat)
     written = first.text or first.caption or ""
@@ -51,10 +55,11 @@ def read_message(pieces: Sequence[telegram.Message], bot: telegram.User) -> Mess
     address: Address = "replied" if to_bot else "overheard"
     if origin.direct or named or command:
         address = "asked"
+    cut_off = not origin.direct and len(pieces[-1].text or "") >= _SURELY_CUT
     return Message(
         origin,
         command,
-        replace(content, cut_off=not origin.direct and len(pieces[-1].text or "") >= _SURELY_CUT),
+        replace(_content(pieces, bot), cut_off=cut_off),
         id=str(first.message_id),
         quoted=_content([replied_to], bot) if replied_to and not to_bot else None,
         address=address,

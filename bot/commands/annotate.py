@@ -64,16 +64,17 @@ def annotation_buttons(
     of = f" {number}" if number else ""
     tools = [
         *([Button(f"Fix reading{of}", Correct(annotation.latex))] if read else []),
-        Button(f"LaTeX{of}", Copy("LaTeX", annotation.latex)),
-        Button(f"MathML{of}", Copy("MathML", annotation.mathml)),
+        Button(f"Copy LaTeX{of}", Copy("LaTeX", annotation.latex)),
+        Button(f"Copy MathML{of}", Copy("MathML", annotation.mathml)),
     ][:room]
     explain: dict[str, Button] = {}
     for label in in_reading_order(annotation.labels):
         # A button cannot be hidden, so under a spoiler it must not give the name away.
-        title = (
-            f"Explain {mark(label) or 'it'}" if context.visibility == "spoiler" else mark(label) + label.name
+        name = "" if context.visibility == "spoiler" else label.name
+        title = f"Explain{of}: " if number else "Explain "
+        explain.setdefault(
+            label.concept, Button(title + ((mark(label) + name).strip() or "it"), Explain(label.concept))
         )
-        explain.setdefault(label.concept, Button(title.strip(), Explain(label.concept)))
     return (*list(explain.values())[: min(_MOST_EXPLAIN_BUTTONS, room - len(tools))], *tools)
 
 

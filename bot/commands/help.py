@@ -31,7 +31,7 @@ async def show_help(context: Context, _: Message) -> Reply:
         ),
         (
             (where,),
-            (f"Put a formula in backticks to keep signs such as * and | safe. {platform.to_hide}".strip(),),
+            *platform.tips,
             (Code("/settings"), " has dark pictures. ", Code("/forget"), " erases what I keep about you."),
         ),
     )

@@ -43,12 +43,15 @@ _FIXED: dict[type[Exception], Line] = {
 
 # These errors name their own cause.
 _ADVICE: dict[type[Exception], str] = {
-    engine_errors.UnreadableFormulaError: "Fix that place and send it again, or edit your message.",
+    engine_errors.UnreadableFormulaError: "Fix it and send it again, or edit your message.",
     engine_errors.UnreadablePictureError: "Send a PNG or JPEG picture, or a screenshot.",
     engine_errors.TooLargeError: "Send just the part that you need.",
     engine_errors.SourceError: "Please try again in a minute.",
     errors.NotAllowedError: "Please ask one of them.",
 }
+
+# After these words, an unreadable formula's message quotes the user.
+_BEFORE_PLACE = "at the mark in: "
 
 _APOLOGY: Line = ("Sorry, something went wrong on my side. Please try again.",)
 
@@ -70,7 +73,6 @@ def describe_error(error: Exception) -> Text:
 
 
 def _describe_cause(message: str) -> Text:
-    cause, _, place = clip(message, 600).partition("\n")
-    cause = cause[:1].upper() + cause[1:]
-    # The lines after the first point at a place, which only lines up in a fixed-width font.
-    return ((cause,), (CodeBlock(place),)) if place else ((sentence(cause),),)
+    message = clip(message[:1].upper() + message[1:], 600)
+    cause, lead, place = message.partition(_BEFORE_PLACE)
+    return ((cause + lead.rstrip(),), (CodeBlock(place),)) if place else ((sentence(message),),)

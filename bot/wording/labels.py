@@ -31,7 +31,7 @@ def in_reading_order(labels: Iterable[Label]) -> list[Label]:
 
 
 def describe_letters(letters: Iterable[Letter]) -> Text:
-    return tuple(("• ", Code(clip(each.symbol, _LONGEST_QUOTE)), f" {each.meaning}") for each in letters)
+    return tuple(("• ", Code(clip(each.symbol, _LONGEST_QUOTE)), f": {each.meaning}") for each in letters)
 
 
 def name_line(label: Label) -> Line:

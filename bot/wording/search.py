@@ -25,7 +25,6 @@ def describe_missing(results: SearchResults) -> Text:
 
 
 def _describe_nothing(term: str, results: SearchResults) -> Text:
-    advice = "Try another name for it, or send the formula itself."
-    if results.nearest:
-        advice = f"The nearest names I know: {', '.join(results.nearest)}."
-    return (("I found no formula for ", Code(clip(term, 100)), "."), (advice,))
+    nothing = ("I found no formula for ", Code(clip(term, 100)), ". Try another name, or send the formula.")
+    nearest = (f"The nearest names I know: {', '.join(results.nearest)}.",)
+    return (nothing, nearest) if results.nearest else (nothing,)
