@@ -89,7 +89,7 @@ class Names:
         words = [word for word in self._understood(term) if word not in KINDS]
         for word in words:
             for number in self._holders.get(word, ()):
-                likeness[number] += self._weight(word) / sum(map(self._weight, words))
+                likeness[number] += self.weight(word) / sum(map(self.weight, words))
         ranked = sorted(likeness, key=lambda number: (-likeness[number], number))
         return [self._concepts[number].name for number in ranked[:most] if likeness[number]]
 
@@ -104,6 +104,15 @@ class Names:
         names = [self._concepts[number].name for *_, number in fitting]
         names += [match.concept.name for match in self.match(typed)]
         return list(dict.fromkeys(names))[:most] or self.nearest(typed, most)
+
+    def weight(self, word: str) -> float:
+        """How much a word tells: little if many names have it."""
+        if word in KINDS:
+            return KIND_WEIGHT
+        return math.log(len(self._concepts) / (len(self._holders.get(word, ())) + 1))
+
+    def is_technical(self, word: str) -> bool:
+        return word in self._holders
 
     def _understood(self, term: str) -> list[str]:
         """The term's keywords, with typos mended and compounds joined or split as the catalogue has them."""
@@ -138,23 +147,18 @@ class Names:
                 return self._initials.get(word, set())
         return set()
 
-    def _weight(self, word: str) -> float:
-        if word in KINDS:
-            return KIND_WEIGHT
-        return math.log(len(self._concepts) / (len(self._holders.get(word, ())) + 1))
-
     def _score(self, words: Sequence[str], term: str, number: int) -> float:
         names = self._names[number]
         elsewhere = dict.fromkeys(self._described[number], IN_DESCRIPTION)
         elsewhere |= {word: IN_ANOTHER_NAME for name in names for word in name.words}
-        total = sum(map(self._weight, words))
+        total = sum(map(self.weight, words))
         best = 0.0
         for name in names:
-            shared = sum(self._weight(word) for word in name.words if word in words)
+            shared = sum(self.weight(word) for word in name.words if word in words)
             if not shared:
                 continue
-            used = shared / sum(map(self._weight, name.words))
-            credits = (self._weight(word) * (word in name.words or elsewhere.get(word, 0)) for word in words)
+            used = shared / sum(map(self.weight, name.words))
+            credits = (self.weight(word) * (word in name.words or elsewhere.get(word, 0)) for word in words)
             covered = sum(credits) / total
             # A whole name with a word or two more, as in "Ohm's law for a wire", is still that name.
             if covered >= LEAST_COVERED or (used == 1 and len(name.words) > 1 and covered >= 0.5):

@@ -3,7 +3,12 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-SOURCES = ("catalogue", "wikipedia", "web", "pages")
+# The local ones come first: where jobs run inline, their work then does not eat the others' time.
+SOURCES = ("catalogue", "pages", "wikipedia", "web")
+PRODUCT = "Formulabel"
+MAX_TERM_LENGTH = 200
+MAX_PAGE_BYTES = 8_000_000
+MAX_PICTURE_BYTES = 500_000
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,7 @@ class SearchSettings:
 
     sources: tuple[str, ...] = ()
     pages: Path | None = None
+    pages_url: str | None = None
     wikipedia_language: str = "en"
     wikipedia_url: str = "https://{language}.wikipedia.org"
     searxng_url: str | None = None

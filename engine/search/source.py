@@ -1,6 +1,5 @@
 """What every source of formulas does, and what it hands over."""
 
-from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -11,7 +10,7 @@ from engine.values import FoundFormula
 class Candidate:
     """A formula that may answer a term. `score` is about 1 for its plain definition, whatever the source.
 
-    Equal formulas have the same `fingerprint`. `picture` is the page's own, kept where there is no source.
+    Equal formulas have the same `fingerprint`. `picture` is the page's own, where the page has no source.
     """
 
     found: FoundFormula
@@ -22,8 +21,11 @@ class Candidate:
 
 class Source(Protocol):
     @property
-    def title(self) -> str:
-        """What a sentence calls it."""
+    def late(self) -> str:
+        """What users are told if the deadline passes."""
 
-    def search(self, term: str) -> AsyncIterator[Sequence[Candidate]]:
-        """Candidates as they come, so that a deadline keeps those that came in time. Raises `SourceError`."""
+    async def search(self, term: str, found: list[Candidate]) -> None:
+        """Add candidates as they come, so that a deadline keeps those that came in time.
+
+        Raises `SourceError`, with a sentence for users.
+        """

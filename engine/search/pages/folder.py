@@ -1,0 +1,231 @@
+"""The index of a folder of pages: an SQLite file in the cache, which several processes may share."""
+
+import hashlib
+import os
+import pickle
+import random
+import sqlite3
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from functools import cache, lru_cache
+from pathlib import Path
+from urllib.parse import unquote
+
+from engine.cache import cache_folder
+from engine.catalogue.loader import catalogue_files
+from engine.errors import SourceError
+from engine.search.pages.appraisal import Appraisal, appraise_picture, appraise_source
+from engine.search.pages.candidates import Origin, embedded_picture, picture_address, wants_picture
+from engine.search.pages.flow import read_sections
+from engine.search.pages.mentions import Mention, find_mentions
+from engine.search.pages.term import Term
+from engine.search.settings import MAX_PAGE_BYTES, MAX_PICTURE_BYTES
+from engine.search.words import keywords
+
+# Indexing goes in slices, so that no job outlasts its time limit or keeps a worker from other users.
+SLICE_SECONDS = 2
+MOST_RETRIEVED = 80
+
+_SUFFIXES = (".html", ".htm", ".xhtml")
+_SCHEMA = """
+PRAGMA synchronous = OFF;
+CREATE TABLE IF NOT EXISTS pages (path TEXT PRIMARY KEY, stamps BLOB);
+CREATE TABLE IF NOT EXISTS appraisals (digest BLOB PRIMARY KEY, appraisal BLOB);
+CREATE TABLE IF NOT EXISTS mentions (id INTEGER PRIMARY KEY, page TEXT, entry BLOB);
+CREATE INDEX IF NOT EXISTS mentions_by_page ON mentions (page);
+CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (near, far, tokenize = ascii);
+"""
+_RETRIEVE = """
+SELECT page, entry FROM mentions JOIN
+(SELECT rowid AS id FROM words WHERE words MATCH ? ORDER BY bm25(words, 5, 1) LIMIT ?) USING (id) ORDER BY id
+"""
+
+Stamp = tuple[int, int] | None
+Entry = tuple[Mention, Appraisal]
+
+
+class FolderIndex:
+    def __init__(self, catalogues: tuple[str, ...], folder: Path, cache: Path) -> None:
+        self._catalogues = catalogues
+        self._folder = folder
+        self._name = "pages-" + hashlib.sha256(repr((folder, catalogues)).encode()).hexdigest()[:16]
+        self._file = cache / f"{self._name}-{_version(catalogues)}.sqlite"
+        # Every file and folder that the index rests on, as it was when the index was last found complete.
+        self._watched: dict[str, Stamp] = {}
+
+    def search(self, term: Term) -> tuple[dict[str, list[Entry]], int]:
+        """Each page's formulas that stand near the term, and how many pages are still to be indexed."""
+        try:
+            try:
+                return self._search(term)
+            except sqlite3.OperationalError:
+                raise
+            except (sqlite3.DatabaseError, pickle.UnpicklingError):  # damaged, and it can be made again
+                self._file.unlink(missing_ok=True)
+                return self._search(term)
+        except (OSError, sqlite3.Error) as error:
+            reason = error.strerror if isinstance(error, OSError) else error
+            raise SourceError(f"The folder of pages could not be indexed: {reason}.") from error
+
+    def _search(self, term: Term) -> tuple[dict[str, list[Entry]], int]:
+        current = self._watched and _unchanged(self._watched)
+        waiting = 0 if current else self._update()
+        sets = [*term.word_sets(), *map(keywords, term.concepts)]
+        query = " OR ".join("(" + " ".join(f'"{word}"' for word in words) + ")" for words in sets if words)
+        pages: dict[str, list[Entry]] = defaultdict(list)
+        with closing(self._connect()) as database:
+            for page, entry in database.execute(_RETRIEVE, (query or '""', MOST_RETRIEVED)):
+                pages[page].append(pickle.loads(entry))
+        return pages, waiting
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(self._file, timeout=15, isolation_level="IMMEDIATE")
+
+    def _update(self) -> int:
+        self._watched = {}
+        watched: dict[str, Stamp] = {}
+        paths = set(self._pages(self._folder, watched))
+        self._file.parent.mkdir(parents=True, exist_ok=True)
+        for older in set(self._file.parent.glob(f"{self._name}-*.sqlite")) - {self._file}:
+            older.unlink(missing_ok=True)
+        with closing(self._connect()) as database:
+            database.executescript(_SCHEMA)
+            indexed = {path: pickle.loads(stamps) for path, stamps in database.execute("SELECT * FROM pages")}
+            with database:
+                for path in indexed.keys() - paths:
+                    _forget(database, path)
+            stale = [path for path in paths if path not in indexed or not _unchanged(indexed[path])]
+            random.shuffle(stale)  # workers that index at the same time then share the work
+            until = time.monotonic() + SLICE_SECONDS
+            while stale and (stamps := self._index(database, stale[-1], until)):
+                indexed[stale.pop()] = stamps
+        if not stale:
+            for path in paths:
+                watched |= indexed[path]
+            self._watched = watched | {str(self._file): _stamp(str(self._file))}
+        return len(stale)
+
+    def _pages(self, folder: Path, watched: dict[str, Stamp]) -> Iterator[str]:
+        watched[str(folder)] = _stamp(str(folder))
+        for path in folder.iterdir():
+            if path.name.startswith(".") or not path.name.isprintable():
+                continue
+            if path.suffix.lower() in _SUFFIXES:
+                yield path.relative_to(self._folder).as_posix()
+            elif path.is_dir() and not path.is_symlink() and os.access(path, os.R_OK | os.X_OK):
+                yield from self._pages(path, watched)
+
+    def _index(self, database: sqlite3.Connection, page: str, until: float) -> dict[str, Stamp] | None:
+        """The stamps of the files that the page was read from, or None if the time ran out."""
+        if time.monotonic() > until:
+            return None
+        stamps: dict[str, Stamp] = {}
+        entries: list[Entry] = []
+        fresh: dict[bytes, bytes] = {}
+        finished = True
+        for mention in find_mentions(read_sections(_read(self._folder / page, MAX_PAGE_BYTES, stamps))):
+            if fresh and time.monotonic() > until:
+                finished = False
+                break
+            picture = self._picture(page, mention, stamps) if wants_picture(mention) else b""
+            if appraisal := self._appraisal(database, mention, picture, fresh):
+                kept = replace(
+                    mention, macros="", picture=None if embedded_picture(mention) else mention.picture
+                )
+                entries.append((kept, appraisal))
+        with database:
+            database.executemany("INSERT OR IGNORE INTO appraisals VALUES (?, ?)", fresh.items())
+            if finished:
+                _store(database, page, stamps, entries)
+        return stamps if finished else None
+
+    def _picture(self, page: str, mention: Mention, stamps: dict[str, Stamp]) -> bytes:
+        address = picture_address(Origin(f"/{page}", "", None), mention) or ""
+        name = unquote(address.partition("?")[0])
+        if not address.startswith("/") or not name.isprintable():
+            return embedded_picture(mention) or b""
+        path = Path(os.path.realpath(self._folder / name.lstrip("/")))
+        return _read(path, MAX_PICTURE_BYTES, stamps) if path.is_relative_to(self._folder) else b""
+
+    def _appraisal(
+        self, database: sqlite3.Connection, mention: Mention, picture: bytes, fresh: dict[bytes, bytes]
+    ) -> Appraisal | None:
+        """Kept by content, so that a duplicate, an edited page or a slice cut short costs nothing twice."""
+        digest = hashlib.sha256(
+            repr((mention.latex, mention.macros, mention.displayed)).encode() + picture
+        ).digest()
+        stored = database.execute("SELECT appraisal FROM appraisals WHERE digest = ?", (digest,)).fetchone()
+        if known := stored[0] if stored else fresh.get(digest):
+            appraisal: Appraisal | None = pickle.loads(known)
+        elif picture:
+            appraisal = appraise_picture(self._catalogues, mention, picture)
+        else:
+            appraisal = appraise_source(self._catalogues, mention)
+        if not known:
+            fresh[digest] = pickle.dumps(appraisal)
+        return appraisal
+
+
+def open_index(catalogues: tuple[str, ...], folder: Path) -> FolderIndex:
+    return _open_index(catalogues, folder.resolve(), cache_folder())
+
+
+_open_index = lru_cache(maxsize=8)(FolderIndex)
+
+
+def _store(database: sqlite3.Connection, page: str, stamps: dict[str, Stamp], entries: list[Entry]) -> None:
+    _forget(database, page)
+    database.execute("INSERT INTO pages VALUES (?, ?)", (page, pickle.dumps(stamps)))
+    for mention, appraisal in entries:
+        context = mention.context
+        near = [*context.before.split()[-20:], context.gloss, *keywords(" ".join(appraisal.concepts))]
+        if mention.displayed and mention.place < 2:
+            near += [context.headings[0], context.opening]
+        row = database.execute(
+            "INSERT INTO mentions VALUES (NULL, ?, ?)", (page, pickle.dumps((mention, appraisal)))
+        )
+        database.execute(
+            "INSERT INTO words (rowid, near, far) VALUES (?, ?, ?)",
+            (row.lastrowid, " ".join(near), context.words),
+        )
+
+
+def _forget(database: sqlite3.Connection, page: str) -> None:
+    database.execute("DELETE FROM words WHERE rowid IN (SELECT id FROM mentions WHERE page = ?)", (page,))
+    database.execute("DELETE FROM mentions WHERE page = ?", (page,))
+    database.execute("DELETE FROM pages WHERE path = ?", (page,))
+
+
+def _read(path: Path, most: int, stamps: dict[str, Stamp]) -> bytes:
+    """Stamped before it is read, so that a change in between is noticed. An unreadable file is empty."""
+    stamps[str(path)] = _stamp(str(path))
+    try:
+        return path.read_bytes() if path.is_file() and path.stat().st_size <= most else b""
+    except OSError:
+        return b""
+
+
+def _stamp(path: str) -> Stamp:
+    try:
+        status = os.stat(path)  # noqa: PTH116  (every query stamps every page, and pathlib doubles the cost)
+    except OSError:
+        return None
+    return status.st_ctime_ns, status.st_size
+
+
+def _unchanged(stamps: dict[str, Stamp]) -> bool:
+    return all(_stamp(path) == stamp for path, stamp in stamps.items())
+
+
+@cache
+def _version(catalogues: tuple[str, ...]) -> str:
+    """Changes with the catalogue, and with the code and the models that read pages."""
+    engine = Path(__file__).parents[2]
+    own = sorted(path for path in engine.rglob("*") if path.suffix in (".py", ".toml", ".onnx"))
+    digest = hashlib.sha256()
+    for file in dict.fromkeys((*own, *catalogue_files(catalogues))):
+        digest.update(file.read_bytes())
+    return digest.hexdigest()[:16]

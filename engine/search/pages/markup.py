@@ -1,0 +1,119 @@
+"""The ways in which sites put a formula into HTML."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import parse_qs, unquote
+
+from lxml import etree
+
+from engine.errors import EngineError
+from engine.notation.mathml import read_mathml
+from engine.notation.write_latex import write_latex
+from engine.search.pages.tex import unwrapped
+from engine.search.words import VOCABULARY
+
+Element = etree._Element
+
+# Each of these holds one formula several times over: as MathML, as TeX, and drawn.
+_WRAPPERS = frozenset({"mwe-math-element", "katex", "katex-display"})
+_DISPLAY = re.compile(r"display|block|Dsp")
+_MATHS_CLASS = re.compile(r"math|formula|latex|equation|\btex\b", re.IGNORECASE)
+_TEX_IN_ALT = re.compile(r"\\[A-Za-z]{2}|\\[\[(]|^\s*\$.*\$\s*$|[\^_]\{", re.DOTALL)
+_DRAWING = re.compile(r"\\begin\{(?:figure|picture|table|tabular|tikzpicture)|\\includegraphics|\\epsfig")
+# latex2html cuts the middle out of a long alt text.
+_CUT_SHORT = re.compile(r"\.\.\.\s*\n\s*\.\.\.")
+_FURNITURE = frozenset(VOCABULARY["furniture"].split())
+_NARROWEST_PICTURE = 30
+_TALLEST_PICTURE = 400
+
+
+@dataclass
+class Written:
+    """A formula where it stands. It has its TeX, or the address of its picture, or both."""
+
+    latex: str | None
+    picture: str | None = None
+    displayed: bool = False
+
+
+def classes_of(element: Element) -> list[str]:
+    return element.get("class", "").split()
+
+
+def formula_in(element: Element) -> Written | None:
+    """The formula that an element is, as opposed to one somewhere inside it."""
+    tag, classes = str(element.tag).rpartition(":")[2], classes_of(element)
+    if tag in ("math", "mjx-container") or not _WRAPPERS.isdisjoint(classes):
+        return _wrapped(element)
+    if tag == "img":
+        return _picture(element)
+    if tag == "script" and element.get("type", "").startswith("math/tex"):
+        return Written(unwrapped(element.text or ""), displayed="display" in element.get("type", ""))
+    if "texhtml" in classes:
+        return Written(unwrapped(_styled_text(element)))
+    return None
+
+
+def _wrapped(element: Element) -> Written:
+    math = next((inner for inner in element.iter(etree.Element) if str(inner.tag).endswith("math")), None)
+    image = element.find(".//img")
+    marks = element.get("class", "") + ("" if math is None else math.get("display", ""))
+    displayed = bool(_DISPLAY.search(marks)) or element.get("display") == "true"
+    source = "" if math is None else _source_of(math)
+    if image is None:
+        return Written(unwrapped(source), None, displayed)
+    return Written(unwrapped(source or image.get("alt", "")), image.get("src"), displayed)
+
+
+def _source_of(math: Element) -> str:
+    if source := math.findtext(".//annotation[@encoding='application/x-tex']"):
+        return source
+    # Outside TeX's own converters, alt text is a description in words.
+    if _TEX_IN_ALT.search(math.get("alttext", "")):
+        return math.get("alttext", "")
+    try:
+        return write_latex(read_mathml(etree.tostring(math, encoding="unicode", with_tail=False)))
+    except EngineError:
+        return ""
+
+
+def _picture(image: Element) -> Written | None:
+    address = image.get("data-src") or image.get("src", "")
+    alt = image.get("alt", "")
+    path, _, query = address.partition("?")
+    if source := parse_qs(query).get("latex"):
+        return Written(unwrapped(source[0]), address)
+    if _DRAWING.search(alt):
+        return None
+    marked = any(_MATHS_CLASS.search(each.get("class", "")) for each in (image, *_nearest_ancestors(image)))
+    # Converters also use alt texts such as "equation 3", which are no source.
+    is_source = _TEX_IN_ALT.search(alt) or (marked and not re.fullmatch(r"[A-Za-z]{4}[\w .()-]*", alt))
+    if alt and is_source and not _CUT_SHORT.search(alt):
+        return Written(unwrapped(alt), address or None, "formulaDsp" in classes_of(image))
+    return Written(None, address) if address and not _is_furniture(image, path) else Written("")
+
+
+def _nearest_ancestors(element: Element) -> list[Element]:
+    return [ancestor for ancestor, _ in zip(element.iterancestors(), range(2), strict=False)]
+
+
+def _is_furniture(image: Element, path: str) -> bool:
+    name = "" if path.startswith("data:") else unquote(path).rpartition("/")[2].lower()
+    width, height = (image.get(side, "")[:6] for side in ("width", "height"))
+    return (
+        not _FURNITURE.isdisjoint(re.findall(r"[a-z]+", name))
+        or name.endswith(".svg")
+        or (width.isdecimal() and int(width) < _NARROWEST_PICTURE)
+        or (height.isdecimal() and int(height) > _TALLEST_PICTURE)
+    )
+
+
+def _styled_text(element: Element) -> str:
+    """Wikipedia sets simple formulas as text with raised and lowered parts, and fractions in spans."""
+    inner = (element.text or "") + "".join(_styled_text(child) + (child.tail or "") for child in element)
+    classes = classes_of(element)
+    if element.tag in ("style", etree.Comment) or "sr-only" in classes:
+        return ""
+    opener = r"\frac{" if "num" in classes else "{" if "den" in classes else None
+    opener = {"sup": "^{", "sub": "_{"}.get(str(element.tag), opener)
+    return f"{opener}{inner}}}" if opener else inner

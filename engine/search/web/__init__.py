@@ -1,0 +1,1 @@
+"""The sources that are reached over the network."""
