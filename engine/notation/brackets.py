@@ -23,11 +23,24 @@ class Closer(Symbol):
     __slots__ = ()
 
 
+def base_of(node: Node | None) -> Node | None:
+    """A node without its scripts."""
+    while type(node) is Scripts:
+        node = node.base
+    return node
+
+
 def sign_of(node: Node | None) -> str:
     """The operator that a node is, with or without scripts, or else the empty string."""
-    if type(node) is Scripts:
-        node = node.base
+    node = base_of(node)
     return node.text if isinstance(node, Symbol) and node.role == "operator" else ""
+
+
+def rebased(scripted: Node | None, base: Node) -> Node:
+    """`base` with whatever scripts the other node has."""
+    if type(scripted) is not Scripts:
+        return base
+    return Scripts(rebased(scripted.base, base), scripted.sub, scripted.sup, scripted.limits)
 
 
 def ends_operand(node: Node) -> bool:
@@ -63,7 +76,7 @@ class _Pairing:
     stated: list[int] = field(default_factory=list)
 
     def add(self, node: Node) -> None:
-        base = node.base if type(node) is Scripts else node
+        base = base_of(node)
         sign = sign_of(base)
         if type(base) is Opener or (sign in CLOSER_OF and type(base) is not Closer):
             if base is not node:  # `(^{14}C)`: the scripts belong to what follows.
@@ -88,7 +101,7 @@ class _Pairing:
         body = _pair_bars(self.nodes[start + 1 :], in_angles=opening == "⟨")
         del self.nodes[start:]
         if opening or sign or type(closer) is Scripts:
-            self.nodes.append(_with_scripts_of(closer, fenced(BARS.get(opening, opening), body, sign)))
+            self.nodes.append(rebased(closer, fenced(BARS.get(opening, opening), body, sign)))
         else:
             self.nodes += body
         return True
@@ -118,13 +131,9 @@ def pair_brackets(nodes: list[Node]) -> list[Node]:
     return _pair_bars(pairing.nodes, in_angles=False)
 
 
-def _with_scripts_of(closer: Node, node: Node) -> Node:
-    return Scripts(node, closer.sub, closer.sup, closer.limits) if type(closer) is Scripts else node
-
-
 def _pair_bars(nodes: list[Node], *, in_angles: bool) -> list[Node]:
     """A bar closes after an operand and opens elsewhere; one between operands waits only until a relation."""
-    bases = [node.base if type(node) is Scripts else node for node in nodes]
+    bases = [base_of(node) for node in nodes]
     if not any(
         isinstance(base, Symbol) and (base.text in BRACKETS or type(base) is not Symbol) for base in bases
     ):
@@ -138,7 +147,7 @@ def _pair_bars(nodes: list[Node], *, in_angles: bool) -> list[Node]:
         pair = waiting[-1][1] + bar if waiting and after_operand else ""
         if pair in ("||", "‖‖", "|⟩", "⟨|"):
             start, opening, _ = waiting.pop()
-            out[start:] = [_with_scripts_of(node, fenced(opening, _settled(out[start + 1 :]), bar))]
+            out[start:] = [rebased(node, fenced(opening, _settled(out[start + 1 :]), bar))]
             continue
         if sign in BARS or sign == "⟨":
             only_relates = after_operand and (in_angles or sign in "∣∥")
@@ -146,18 +155,23 @@ def _pair_bars(nodes: list[Node], *, in_angles: bool) -> list[Node]:
                 waiting.append((len(out), bar, after_operand))
             after_operand = type(node) is Scripts
         elif type(node) is not Space:
-            while waiting and waiting[-1][2] and (sign in RELATIONS or sign in (",", ";")):
+            while waiting and waiting[-1][2] and _parts_statements(node):
                 waiting.pop()
             after_operand = ends_operand(node)
         out.append(node)
     return _settled(out)
 
 
+def _parts_statements(node: Node) -> bool:
+    sign = sign_of(node)
+    return sign in RELATIONS or sign in (",", ";", "∧", "∨") or (type(node) is Symbol and node.role == "text")
+
+
 def _settled(nodes: list[Node]) -> list[Node]:
     """Brackets that found no partner become plain operators, or the brace of a table of cases."""
     out: list[Node] = []
     for node in nodes:
-        base = node.base if type(node) is Scripts else node
+        base = base_of(node)
         if type(node) is Table:
             before = trimmed(out[-2:])
             if before and type(before[-1]) is Symbol and sign_of(before[-1]) == "{":
@@ -169,7 +183,7 @@ def _settled(nodes: list[Node]) -> list[Node]:
                 out.pop()
                 text = "‖"
             if text:
-                node = _with_scripts_of(node, Symbol(text, "operator"))
+                node = rebased(node, Symbol(text, "operator"))
             elif type(node) is Scripts:
                 node = Scripts(None, node.sub, node.sup)
             else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from engine.notation.brackets import base_of
 from engine.notation.content_calculus import big_operator, derivative
 from engine.notation.content_parts import (
     APPLICATIONS,
@@ -211,7 +212,7 @@ def _piecewise(lay: Lay, call: Application) -> Laid:
 
 def _needs_dot(before: Node, after: list[Node], *, is_open: bool) -> bool:
     """Factors stand side by side unless they would read as one number, one word or one argument."""
-    left, right = (node.base if isinstance(node, Scripts) else node for node in (before, after[0]))
+    left, right = base_of(before), base_of(after[0])
     if isinstance(right, Symbol) and right.text in FUNCTIONS and len(after) > 1:
         return False
     if is_open or (isinstance(right, Symbol) and right.role in ("number", "name")):

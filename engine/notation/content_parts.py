@@ -21,6 +21,7 @@ QUALIFIERS = frozenset(
     ["bvar", "degree", "logbase", "lowlimit", "uplimit", "condition", "domainofapplication", "momentabout"]
 )
 APPLICATIONS = ("apply", "bind", "reln")
+_NAME_OF_SIGN: dict[str, str] = {sign: name for name, (sign, _) in SIGNS["infix"].items()} | {"-": "minus"}
 _CLOSURES = {"open": "interval-oo", "open-closed": "interval-oc", "closed-open": "interval-co"}
 _INDEXED = re.compile(r"([^\W\d_]+)([\d_]\w*)")
 
@@ -51,12 +52,11 @@ def sign_nodes(text: str) -> list[Node]:
 
 
 def name_of(element: Element) -> str:
+    """An operator may be an element of its own, a symbol of a dictionary, or simply its sign."""
+    if element.tag in ("csymbol", "mo", "ci") and (name := _NAME_OF_SIGN.get(text_of(element).strip())):
+        return name
     name = (text_of(element) if element.tag == "csymbol" else str(element.tag)).replace("_", "-")
-    return (
-        str(SIGNS["aliases"].get(name, name))
-        if element.get("cd") or (len(name) > 1 and name != "gamma")
-        else name
-    )
+    return str(SIGNS["aliases"].get(name, name))
 
 
 def _application(name: str, children: list[Element]) -> Application:

@@ -9,6 +9,7 @@ _MARK = re.compile(
     r"\\(?:begin|end)\s*\{[A-Za-z*]*\}|\{\\(?:display|text)style\b|\\.|\$\$?|``?|\[/?(?:math|tex|latex)\]|[{}]",
     re.DOTALL,
 )
+_ANY_OPENER = re.compile(r"[$`]|\\(?:[\[(]|begin)|\[(?:math|tex|latex)\]|style")
 _CLOSERS = {
     "$": "$", "$$": "$$", "`": "`", "``": "``", "\\[": "\\]", "\\(": "\\)",
     "[math]": "[/math]", "[tex]": "[/tex]", "[latex]": "[/latex]",
@@ -19,6 +20,8 @@ _SIGNS = tuple("=+-<>^_*/&(\\")
 
 def split_delimited(text: str) -> tuple[list[str], list[str]]:
     """What stands between delimiters, and what stands around them. A delimiter with no partner is left in."""
+    if not _ANY_OPENER.search(text):
+        return [], [text]
     inside: list[str] = []
     around: list[str] = []
     opener: re.Match[str] | None = None

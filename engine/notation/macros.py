@@ -14,7 +14,7 @@ Macro: TypeAlias = dict[tuple[bool, int], str]
 
 _TOKEN = re.compile(
     # A per cent sign starts a comment, unless it follows a number or nothing suggests one.
-    r"(?<![\d\\])(?<!\d )%(?:[ \t]*\r?\n|[ %]*[A-Za-z]{2}[^\n=]*(?:\n|$))"
+    r"(?<![\d\\])(?<!\d )%(?:[ \t]*\r?\n|[ %]*[A-Za-z] ?[A-Za-z]{2}[^\n=]*(?:\n|$))"
     r"|(\\[A-Za-z]+|\\.|[A-Za-z]+(?![\u0300-\u036f\u20d0-\u20ff])|#[1-9]|\s+|[^\W\d_][\u0300-\u036f\u20d0-\u20ff]+"
     r"|[⁰¹²³⁴-⁾ⁿⁱ]+|[₀-₎]+|.)",
     re.DOTALL,

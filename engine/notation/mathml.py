@@ -61,12 +61,9 @@ def _parse(source: str) -> Element:
 
 
 def _escaped(loose: re.Match[str]) -> str:
-    text = html5.get(f"{loose[1]};", loose[0])
-    return "".join(
-        f"&#{ord(character)};"
-        for character in text
-        if character >= " " and not "\ud800" <= character <= "\udfff"
-    )
+    """A named entity, or a character that XML does not allow bare, as numeric references."""
+    text = html5.get(f"{loose[1]};", "\N{REPLACEMENT CHARACTER}") if loose[1] else loose[0]
+    return "".join(f"&#{ord(c)};" for c in text if c >= " " and not "\ud800" <= c <= "\udfff")
 
 
 class _Pasted(Presentation):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from engine.errors import NoFormulaError, TooLargeError
 from engine.notation.delimiters import split_delimited
 from engine.notation.latex import read_latex
-from engine.notation.layout import Row, Scripts, Symbol
+from engine.notation.layout import Fenced, Row, Scripts, Space, Symbol
 from engine.notation.limits import MAX_FORMULAS, MAX_MARKUP_CHARACTERS, check_length
 from engine.notation.mathml import read_mathml
 from engine.notation.prose import split_prose
@@ -69,7 +69,7 @@ def read_message(text: str) -> Message:
     # Letters that a sentence mentions, as in "where $m$ is the mass", are no formulas beside a real one.
     if sum(len(source) > 12 for source in sources) > MAX_FORMULAS or len(sources) > 5 * MAX_FORMULAS:
         raise _too_many()
-    rows = [row for source in sources if (row := _read(source, definitions))]
+    rows = [_unnumbered(row) for source in sources if (row := _read(source, definitions))]
     formulas = [row for row in rows if not _is_mention(row)] or rows
     if not formulas:
         raise NoFormulaError(_HINT)
@@ -127,6 +127,14 @@ def _read(source: str, definitions: str) -> Row:
         return read_latex(definitions + source) if is_latex else read_typed(source)
     except NoFormulaError:
         return ()
+
+
+def _unnumbered(row: Row) -> Row:
+    """Without an equation number, which would otherwise be a factor."""
+    match row[-2:]:
+        case Space(ems), Fenced("(", (Symbol(_, "number"),), ")") if ems >= 1:
+            return row[:-2]
+    return row
 
 
 def _is_mention(row: Row) -> bool:

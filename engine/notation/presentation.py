@@ -44,7 +44,8 @@ class Presentation:
     def flat(self, elements: Sequence[Element] | Element, font: Variant) -> list[Node]:
         nodes: list[Node] = []
         for element in elements:
-            nodes += _READERS.get(element.tag, type(self).other)(self, element, font)
+            read = _READERS.get(element.tag)
+            nodes += read(self, element, font) if read else self.other(element, font)
         return nodes
 
     def other(self, element: Element, font: Variant) -> list[Node]:

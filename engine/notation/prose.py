@@ -21,7 +21,7 @@ _WORD = re.compile(
     rf"[(\[\"“'‘¿¡*_]*({_LETTERS}+(?:['’]{_LETTERS}+|[-/ ]{_LETTERS}+)*)[)\]\"”'’*_]*[.,:;!?…？。]*"
 )
 _ASIDE = re.compile(
-    r"https?://\S+|www\.\S+|<?[@#]!?\w+>?|/[a-z]{3,}\S*|:\w+:|[:;]-?[()DP]|[ei]\.[ge]\.,?|[?？!]+"
+    r"https?://\S+|www\.\S+|<?[@#]!?\w+>?|/[a-z]{3,}\S*|:\w+:|[:;]-?[()DP]|[ei]\.[ge]\.,?|[?？!]+|[A-Za-z]\+\+"
 )
 _SIGNS = "".join(RELATIONS) + "+−\\-–±∓*×·⋅/÷^_&∪∩∧∨"
 _ENDS_OPEN = re.compile(rf"(?:[{_SIGNS}]|\\\\|\\(?!(?:{'|'.join(GREEK)}|infty)$)[A-Za-z]+)$")
@@ -148,7 +148,11 @@ def _is_operand(chunk: _Chunk, before: _Chunk | None, after: _Chunk | None) -> b
     if before is None or before.kind != "maths":
         return False
     if _ENDS_OPEN.search(before.text[-24:]) or before.text in SIGN_WORDS:
-        return chunk.kind == "word" or (short and before.text[0] != "\\") or before.text[-1] == "="
+        return (
+            chunk.kind == "word"
+            or (short and before.text[0] != "\\" and not before.text.endswith("++"))
+            or before.text[-1] == "="
+        )
     if chunk.starts_line:
         return False
     if chunk.kind == "word":  # A unit, an argument or the rest of a name.

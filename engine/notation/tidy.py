@@ -7,8 +7,10 @@ from engine.notation.brackets import (
     BRACKETS,
     CLOSER_OF,
     OPENER_OF,
+    base_of,
     ends_operand,
     pair_brackets,
+    rebased,
     sign_of,
     trimmed,
 )
@@ -35,7 +37,7 @@ def tidy(nodes: list[Node]) -> Row:
     depth, has_brackets = 0, False
     seen: set[str] = set()
     for index, node in enumerate(nodes):
-        base = node.base if type(node) is Scripts else node
+        base = base_of(node)
         if isinstance(base, Symbol):
             text = base.text
             if base.role == "number":
@@ -48,7 +50,11 @@ def tidy(nodes: list[Node]) -> Row:
                 seen.add(text)
                 if out and _join_sign(out, node, text):
                     continue
-        elif base is None and type(node) is Scripts and _follows_its_base(out, nodes[index + 1 : index + 2]):
+        elif (
+            type(node) is Scripts
+            and node.base is None
+            and _follows_its_base(out, nodes[index + 1 : index + 2])
+        ):
             out.append(attach(out.pop(), node.sub, node.sup))
             continue
         elif type(node) is Space and out and type(last := out[-1]) is Space:
@@ -98,15 +104,15 @@ def _placement(base: Node | None) -> bool | None:
     return None
 
 
+def _takes_scripts(node: Node) -> bool:
+    return type(node) is not Space and (ends_operand(node) or sign_of(node) in ("|", "‖", "∇", "∑"))
+
+
 def _follows_its_base(before: list[Node], after: list[Node]) -> bool:
     """Scripts on nothing belong to what precedes them, unless they lead a capital, as in `{}^{14}C`."""
-    if (
-        not before
-        or type(before[-1]) is Space
-        or not (ends_operand(before[-1]) or sign_of(before[-1]) == "|")
-    ):
+    if not before or not _takes_scripts(before[-1]):
         return False
-    following = after[0].base if after and type(after[0]) is Scripts else after[0] if after else None
+    following = base_of(after[0]) if after else None
     return not (type(following) is Symbol and following.text[:1].isupper())
 
 
@@ -115,7 +121,7 @@ def _join_sign(out: list[Node], node: Node, text: str) -> bool:
     last = out[-1]
     before = last.text if type(last) is Symbol and last.role == "operator" else ""
     if text in _RAISED:
-        if type(last) is Space or before in _RAISED or not (ends_operand(last) or sign_of(last) in "|∇∑"):
+        if before in _RAISED or not _takes_scripts(last):
             return False
         sub, sup = (node.sub, node.sup) if type(node) is Scripts else ((), ())
         out[-1] = attach(last, sub, (Symbol(text, "operator"), *sup))
@@ -128,9 +134,7 @@ def _join_sign(out: list[Node], node: Node, text: str) -> bool:
         )
     elif before + text in _DIGRAPHS:
         out[-1] = Symbol(_DIGRAPHS[before + text], "operator")
-    elif (
-        text in _DOTS and before == text and len(out) > 1 and type(out[-2]) is Symbol and out[-2].text == text
-    ):
+    elif text in _DOTS and [sign_of(earlier) for earlier in out[-2:]] == [text, text] and _are_bare(out[-2:]):
         del out[-2:]
         out.append(_ellipsis(out, _DOTS[text]))
     elif text in "…⋯":
@@ -138,6 +142,10 @@ def _join_sign(out: list[Node], node: Node, text: str) -> bool:
     else:
         return False
     return True
+
+
+def _are_bare(nodes: list[Node]) -> bool:
+    return all(type(node) is Symbol for node in nodes)
 
 
 def _with_roots(nodes: list[Node]) -> list[Node]:
@@ -176,8 +184,7 @@ def _add_number(out: list[Node], node: Node, number: Symbol, *, in_brackets: boo
             digits, count = head + digits, 2
     if count:
         del out[-count:]
-        joined = Symbol(digits, "number", number.font)
-        node = Scripts(joined, node.sub, node.sup, node.limits) if type(node) is Scripts else joined
+        node = rebased(node, Symbol(digits, "number", number.font))
     out.append(node)
 
 
@@ -195,26 +202,31 @@ def _is_group(head: str, separator: Node, digits: str, *, in_brackets: bool) -> 
 
 
 def _as_operator(row: list[Node], index: int) -> Node | None:
-    """The sum or product that a Σ or Π stands for, as in `ΣF = ma` but not in `UΣV` or `Σ⁻¹`."""
+    """The sum or product that a Σ or Π stands for, as in `ΣF = ma` but not in `UΣV`, `|Σ|` or `Σ⁻¹`."""
     node = row[index]
     base, sub, sup = (node.base, node.sub, node.sup) if type(node) is Scripts else (node, (), ())
     if type(base) is not Symbol or base.text not in ("Σ", "Π") or base.font:
         return None
-    if not any(sign_of(part) in RELATIONS for part in sub):
-        before = trimmed(row[max(0, index - 2) : index])[-1:]
-        after = trimmed(row[index + 1 : index + 3])[:1]
-        indexed = len(sub) == 1 and type(sub[0]) is Symbol and sub[0].text in "ijkn"
-        if not after or sign_of(after[0]) not in ("", "(", "[", "|") or not (indexed or not sub + sup):
-            return None
-        if (base.text == "Π" and not indexed) or any(sign_of(part) for part in sup):
-            return None
-        factor = before[0].base if before and type(before[0]) is Scripts else before[0] if before else None
-        if (
-            type(factor) is Symbol
-            and factor.role == "letter"
-            and factor.text.isupper()
-            and factor.text != "N"
-        ):
-            return None
+    indexed = (
+        len(sub) == 1 and type(sub[0]) is Symbol and sub[0].text in "ijkn" and not any(map(sign_of, sup))
+    )
+    could_be = indexed or (base.text == "Σ" and node is base)
+    if not any(sign_of(part) in RELATIONS for part in sub) and not (could_be and _leads_terms(row, index)):
+        return None
     operator = Symbol("∑" if base.text == "Σ" else "∏", "operator")
     return attach(operator, sub, sup) if sub or sup else operator
+
+
+def _leads_terms(row: list[Node], index: int) -> bool:
+    """Whether an operand follows, and nothing before it says that it is a matrix."""
+    before = trimmed(row[max(0, index - 6) : index])
+    after = trimmed(row[index + 1 : index + 3])
+    opens = ("", "(", "[") if any(sign_of(node) == "|" for node in before) else ("", "(", "[", "|")
+    if not after or sign_of(after[0]) not in opens:
+        return False
+    match before[-1:]:
+        case [Scripts(sup=(Symbol("T" | "⊤" | "′"),))] | [Symbol("det" | "tr")]:
+            return False
+        case [Symbol(text, "letter") | Scripts(Symbol(text, "letter"))]:
+            return not text.isupper() or text == "N"
+    return True

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from engine.notation.characters import SUBSCRIPTS, SUPERSCRIPTS, plain, role_of
 from engine.notation.layout import Accent, Font, Fraction, Node, Ornament, Role, Scripts, Space, Symbol
+from engine.notation.limits import MAX_NODES, too_many_nodes
 from engine.notation.words import CONNECTIVES, is_word, split_run
 
 WORD_SPACE = 0.25
@@ -30,6 +31,8 @@ def read_token(text: str, font: Font = "") -> list[Node]:
     """Letters side by side are a name in an upright font, and otherwise only if they spell a word."""
     if len(text) == 1 and (leaf := _leaf(text, font)):
         return [Symbol(*leaf)]
+    if len(text) > MAX_NODES:
+        raise too_many_nodes()
     if names := _SPACED_NAMES.get("".join(text.split())):
         return [Symbol(name, "name") for name in names]
     if "_" in text and _PROGRAMMERS_NAME.fullmatch(text):

@@ -39,6 +39,11 @@ def with_limits_as_scripts(text: str) -> str:
     return _RANGE.sub(r"_(\2\3)^(\4) ", text) if " to " in text else text
 
 
+def _is_argument(token: Token) -> bool:
+    """Whether it makes a base of the number before it, as in `log2(x)` and `log10 x` but not `log2x`."""
+    return token.latex == "(" or (token.spaced and token.kind in FACTORS)
+
+
 class _Parser:
     def __init__(self, source: str) -> None:
         self._source = source
@@ -72,8 +77,10 @@ class _Parser:
     def _sequence(self) -> list[Token]:
         tokens: list[Token] = []
         while (token := self._peek()) and token.kind != "close":
-            if token.latex in ("⟨", "⟩") or token.kind == "postfix":
+            if token.kind == "postfix":
                 token.kind = "sign"
+            elif token.kind == "big" and (bracket := self._tight("open", ahead=1)) and bracket.latex == "(":
+                token.kind = "function"
             tokens.append(
                 self._scripted(Token("operand", "{}") if token.kind == "script" else self._primary())
             )
@@ -161,7 +168,7 @@ class _Parser:
         if token.kind == "number" and base.latex == written and base.kind in ("letter", "word"):
             is_power = self._digits_are_powers and base.kind == "letter" and written.islower()
             return f"{'^' if is_power else '_'}{{{self._take().latex}}}"
-        if token.kind == "number" and base.latex == r"\mathrm{log}" and following and following.latex == "(":
+        if token.kind == "number" and base.latex == r"\mathrm{log}" and following and _is_argument(following):
             return f"_{{{self._take().latex}}}"
         # The charge in `[H+]`, and the star in `z*`, stand where no operand follows.
         if token.latex in ("+", "−") and following and following.latex == "]":

@@ -43,6 +43,10 @@ def with_fractions(tokens: list[Token]) -> list[Token]:
             derivative = starts_differential(tokens, index)
             start = _numerator_start(out, last_fraction, loose=token.spaced, derivative=derivative)
             end = _denominator_end(tokens, index, out[start:], derivative=derivative)
+            # A sum that divides is itself divided: ∑xy/∑x².
+            start -= (
+                start > 0 and out[start - 1].kind == "big" and end > index and tokens[index].kind == "big"
+            )
             if start < len(out) and end > index:
                 latex = rf"\frac{{{bare(out[start:])}}}{{{bare(tokens[index:end])}}}"
                 token = Token("operand", latex, token.position, out[start].spaced)
@@ -101,7 +105,7 @@ def _denominator_end(tokens: list[Token], start: int, numerator: list[Token], *,
             break
         if _is_bar(token) and (closing := _other_bar(tokens, end, 1)) >= 0:
             end = closing
-        elif token.kind not in FACTORS:
+        elif token.kind not in FACTORS and not (token.kind == "big" and end == first):
             break
         end += 1
     return end if end > first else start
@@ -109,7 +113,7 @@ def _denominator_end(tokens: list[Token], start: int, numerator: list[Token], *,
 
 def _continues(tokens: list[Token], index: int, first: int, numerator: list[Token]) -> bool:
     before, token = tokens[index - 1], tokens[index]
-    if before.kind == "function" or before.kind == token.kind == "word":
+    if before.kind in ("function", "big") or before.kind == token.kind == "word":
         return True
     if token.spaced or token.kind == "function" or starts_differential(tokens, index):
         return False

@@ -68,6 +68,7 @@ _TOKEN = re.compile(
     r"|(?P<number>(?:[1-9]\d{0,2}(?:[ \u2009\u202f]\d{3})+(?!\d)|[0-9]+)(?:\.[0-9]+)?|(?<![\w.)])\.[0-9]+)"
     r"(?:[eE](?P<exponent>[-+−]?[0-9]{1,3})(?![\w.])"
     r"|(?P<cross>\s*[xX]\s*(?=10\s*(?:[\^⁰¹²³⁴-⁻]|\*\*))| +x +(?=\d)))?"
+    r"|(?P<member>(?<=\w )in(?= [A-Zℕℤℚℝℂ\[({]))"
     r"|(?P<run>[A-Za-zÀ-ÖØ-öø-ÿ]+(?![\u0300-\u036f\u20d0-\u20ff])|[\u0400-\u04ff]+)"
     rf"|(?P<raised>[{_RAISED}]+)|(?P<lowered>[{_LOWERED}]+)|(?P<power>\*\*)"
     rf"|(?P<sign>{'|'.join(re.escape(sign) for sign in _SIGNS if not sign.isalpha())})"
@@ -112,6 +113,8 @@ def _pieces(match: re.Match[str], *, has_sum: bool) -> Iterator[tuple[Kind, str]
     elif match["raised"] or match["lowered"]:
         small = SUPERSCRIPTS if match["raised"] else SUBSCRIPTS
         yield "postfix", f"{'^' if match['raised'] else '_'}{{{''.join(small[c] for c in text)}}}"
+    elif match["member"]:
+        yield "sign", "∈"
     elif match["power"]:
         yield "script", "^"
     elif text == "!=" and _is_factorial(match):

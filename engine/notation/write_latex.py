@@ -71,9 +71,15 @@ def _row(row: Row, *, spaced: bool) -> str:
         sign = sign_of(node)
         if sign == "|" and type(node) is Symbol:
             latex = r"\mid"
+        elif latex == r"\bmod" and not before:
+            latex = r"\operatorname{mod}"
         if spaced and (sign in RELATIONS or (sign in _BINARY and before and ends_operand(before))):
             latex = f" {latex} "
-        elif (spaced and sign in (",", ";")) or sign in INTEGRALS or (type(node) is Scripts and node.limits):
+        elif (
+            (spaced and sign in (",", ";", ":"))
+            or sign in INTEGRALS
+            or (type(node) is Scripts and node.limits)
+        ):
             latex += " "
         # Letters that are a product must not spell a word.
         start = re.match("[A-Za-z]*", latex)

@@ -1,6 +1,6 @@
 """Writes a layout tree as one line of plain Unicode, for chat messages and terminals."""
 
-from engine.notation.brackets import ends_operand, sign_of
+from engine.notation.brackets import base_of, ends_operand, sign_of
 from engine.notation.characters import INTEGRALS, RELATIONS, SUBSCRIPTS, SUPERSCRIPTS
 from engine.notation.layout import Accent, Fenced, Fraction, Node, Root, Row, Scripts, Space, Symbol, Table
 
@@ -34,12 +34,13 @@ def _row(row: Row, *, spaced: bool) -> str:
         text, sign = _node(node, spaced), sign_of(node)
         if spaced and (sign in RELATIONS or (sign in _BINARY and before and ends_operand(before))):
             text = f" {text} "
-        elif spaced and sign in (",", ";"):
+        elif spaced and sign in (",", ";", ":"):
             text += " "
         elif isinstance(node, Fraction) and node.bar and (_is_operand(before) or _is_operand(after)):
             text = f"({text})"
         elif _stands_apart(node):
-            opens = isinstance(after, Fenced) and not (isinstance(node, Scripts) and node.limits)
+            opens = isinstance(base_of(after), Fenced)
+            opens = opens and not (isinstance(node, Scripts) and node.limits)
             text = " " * _is_operand(before) + text + " " * (_is_operand(after) and not opens)
         elif _is_operand(after) and _runs_on(node, text):
             text += " "
@@ -51,8 +52,13 @@ def _is_operand(node: Node | None) -> bool:
     return node is not None and sign_of(node) in ("", "∑", "∏", "∂", "∇", *INTEGRALS)
 
 
+def _is_factor(node: Node) -> bool:
+    """Whether it may stand unbracketed before a slash: `sin x/x` and `∑x/n` would be ambiguous."""
+    return sign_of(node) in ("", "∂", "!") and not isinstance(node, Fraction) and not _stands_apart(node)
+
+
 def _stands_apart(node: Node) -> bool:
-    base = node.base if isinstance(node, Scripts) else node
+    base = base_of(node)
     if isinstance(node, Scripts) and (node.limits or sign_of(node) in INTEGRALS):
         return True
     return isinstance(base, Symbol) and base.role in ("name", "text", "opaque")
@@ -72,7 +78,7 @@ def _node(node: Node, spaced: bool) -> str:
         case Fraction(numerator, denominator, bar):
             if not bar:
                 return f"{_row(numerator, spaced=spaced)} choose {_row(denominator, spaced=spaced)}"
-            product = all(_is_operand(part) and not isinstance(part, Fraction) for part in numerator)
+            product = all(_is_factor(part) for part in numerator)
             above = _row(numerator, spaced=spaced) if product and numerator else _unit(numerator, spaced)
             return f"{above}/{_unit(denominator, spaced)}"
         case Root(radicand, index):
@@ -93,7 +99,7 @@ def _node(node: Node, spaced: bool) -> str:
         case Fenced(opening, body, close):
             return opening + _row(body, spaced=spaced) + (close or "}" * (opening == "{"))
         case Table(rows, kind):
-            gap = ", " if kind == "matrix" else " "
+            gap = " " if kind == "aligned" else ", "
             return "; ".join(gap.join(write_text(cell) for cell in cells) for cells in rows)
 
 
@@ -101,6 +107,8 @@ def _unit(row: Row, spaced: bool, *, scripted: bool = True) -> str:
     """The row, in brackets unless it reads as one thing."""
     text = _row(row, spaced=spaced)
     if len(row) == 2 and isinstance(row[0], Symbol) and row[0].text in ("d", "∂", "Δ") and scripted:
+        return text
+    if len(row) == 2 and sign_of(row[1]) == "!" and scripted:
         return text
     is_one = len(row) == 1 and not isinstance(row[0], Fraction | Table)
     return text if is_one and (scripted or not isinstance(row[0], Scripts | Root)) else f"({text})"

@@ -1,0 +1,126 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from engine.errors import EngineError, NoFormulaError, TooLargeError
+from engine.notation.message import read_message
+from engine.notation.write_latex import write_latex
+
+MATHML = "<mi>W</mi><mo>=</mo><mi>k</mi><msup><mi>x</mi><mn>2</mn></msup>"
+
+
+def formulas(text):
+    return [write_latex(row) for row in read_message(text).formulas]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "W=kx²",
+        "𝑊 = 𝑘𝑥²",
+        "Ｗ＝ｋｘ＾２",
+        "\ufeffW\u00a0=\u00a0k\u200bx**2\r\n",
+        "$W = kx^2$",
+        "$$W = kx^{2}$$",
+        "$W = kx^2",
+        r"\[W = kx^2\]",
+        r"\(W = kx^2\)",
+        r"\begin{equation*} W = kx^2 \end{equation*}",
+        "[math]W = kx^2[/math]",
+        "`W = kx^2`",
+        "```latex\nW = kx^2\n```",
+        "```W = kx^2```",
+        "**W = kx^2**",
+        "“W = kx^2”",
+        "W = kx<sup>2</sup>",
+        "2) W = kx^2.",
+        "W = kx^2   (3.1)",
+        r"W = kx^2 \qquad (3)",
+        r"W = k x 2 {\displaystyle W=kx^{2}}",
+        r"W = \\mathit{k}x^2",
+        "<math>W = kx^2</math>",
+        MATHML,
+        f"```xml\n<math>{MATHML}</math>\n```",
+        f"<math>{MATHML}</math>".replace("<", "&lt;").replace(">", "&gt;"),
+        r"\newcommand{\sq}[1]{#1^2} what is $W = k\sq x$",
+    ],
+)
+def test_a_formula_reads_the_same_however_it_is_pasted(text):
+    assert formulas(text) == ["W = kx^2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "found", "words"),
+    [
+        ("what is W=kx^2?", ["W = kx^2"], "what is"),
+        ("I need help with x^2 + 1 = 0 please 😀", ["x^2 + 1 = 0"], "I need help with please 😀"),
+        ("solve 2x+1=5 for x", ["2x + 1 = 5"], "solve for x"),
+        (r"spring energy: \frac{k}{2} x^2", [r"\frac{k}{2}x^2"], "spring energy:"),
+        ("F = -kx (Hooke's law)", ["F = -kx"], "(Hooke's law)"),
+        ("что такое p=mv", ["p = mv"], "что такое"),
+        ("p=mv是什么", ["p = mv"], "是什么"),
+        ("why is $p=mv$ for a mass $m$", ["p = mv"], "why is for a mass m"),
+        (f"is <math>{MATHML}</math> energy?", ["W = kx^2"], "is energy?"),
+        ("p = mv and W = Fd", ["p = mv", "W = Fd"], "and"),
+        ("p = mv\nW = Fd", ["p = mv", "W = Fd"], ""),
+        ("y = a\n+ b\n= c", ["y = a + b = c"], ""),
+        ("w = u + at", ["w = u + at"], ""),
+        ("px + by = c", ["px + by = c"], ""),
+        ("explain power = work / time", [r"\mathrm{power} = \frac{\mathrm{work}}{\mathrm{time}}"], "explain"),
+        ("work = force times length", [r"\mathrm{work} = \mathrm{force} \times \mathrm{length}"], ""),
+        (r"\alpha/\beta + \text{if $x$}", [r"\alpha/\beta + \text{if}\ x"], ""),
+        (r"\alpha = sqrt(x)/10^23", [r"\alpha = \frac{\sqrt{x}}{10^{23}}"], ""),
+    ],
+)
+def test_formulas_are_told_from_the_words_around_them(text, found, words):
+    assert (formulas(text), read_message(text).words) == (found, words)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        " \n",
+        "hi",
+        "hello there",
+        "thanks!!! 😀",
+        "what's the meaning of life?",
+        "this is a well-known thing - really",
+        "I have 2-3 exams on 12/05, and they cost $5 and $10",
+        "see https://example.org/a_b=c :)",
+        "C++ is fun",
+        "$$ $$",
+    ],
+)
+def test_prose_gets_a_hint(text):
+    with pytest.raises(NoFormulaError, match="Try one such as"):
+        read_message(text)
+
+
+@pytest.mark.parametrize("text", ["a=b\n" * 21, "word " * 2001, "<mi>x</mi>" * 20_001], ids=lambda t: t[:3])
+def test_too_much_is_refused_with_the_limit(text):
+    with pytest.raises(TooLargeError, match="limit"):
+        read_message(text)
+
+
+def test_a_sum_of_200_terms_is_within_the_limits():
+    (row,) = read_message("+".join(rf"\frac{{x^{{{n}}}}}{{{n}!}}" for n in range(200))).formulas
+    assert len(row) == 399
+
+
+PIECES = [
+    *"()[]{}|^_/$&'!,.=+-* \n12xyd√²😀",
+    *(r"\frac", r"\sqrt", r"\left", r"\right", r"\text", r"\not", r"\\", r"\begin{cases}", r"\end{cases}"),
+    *("sin", "sum", "what", "<mi>", "</mi>", "<apply>", "</apply>", "<math>", "</math>"),
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.text(max_size=20))
+def test_any_text_gives_formulas_or_one_of_our_errors(text):
+    try:
+        message = read_message(text)
+    except EngineError as error:
+        assert str(error)
+    else:
+        assert all(message.formulas)

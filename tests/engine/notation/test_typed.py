@@ -1,0 +1,69 @@
+import pytest
+
+from engine.errors import TooLargeError, UnreadableFormulaError
+from engine.notation.typed import read_typed
+from engine.notation.write_latex import write_latex
+
+
+@pytest.mark.parametrize(
+    ("source", "latex"),
+    [
+        ("(-p +/- sqrt(p**2-4q))/(2r)", r"\frac{-p \pm \sqrt{p^2 - 4q}}{2r}"),
+        ("(-p ± √(p²−4q)) / 2r", r"\frac{-p \pm \sqrt{p^2 - 4q}}{2r}"),
+        (r"\alpha \pm sqrt(\frac{a}{b})/2", r"\alpha \pm \frac{\sqrt{\frac{a}{b}}}{2}"),
+        ("1/2kx^2", r"\frac{1}{2}kx^2"),
+        ("1/2 k x^2", r"\frac{1}{2}kx^2"),
+        ("4/3πr³", r"\frac{4}{3}\pi r^3"),
+        ("1/2pi", r"\frac{1}{2\pi}"),
+        ("n/2(a+l)", r"\frac{n}{2}(a + l)"),
+        ("kq1q2/r^2", r"\frac{kq_1 q_2}{r^2}"),
+        ("a/b*c", r"\frac{a}{b} \cdot c"),
+        ("a/b/c", r"\frac{\frac{a}{b}}{c}"),
+        ("sin x/cos x", r"\frac{\sin x}{\cos x}"),
+        ("|a-b|/|a|", r"\frac{|a - b|}{|a|}"),
+        ("n!/k!(n-k)!", r"\frac{n!}{k!(n - k)!}"),
+        ("sum(wx)/sum(w)", r"\frac{\sum(wx)}{\sum(w)}"),
+        ("∑xy/∑x", r"\frac{\sum xy}{\sum x}"),
+        ("dz/dy * dy/dx", r"\frac{dz}{dy} \cdot \frac{dy}{dx}"),
+        ("d/dx(x^n)", r"\frac{d}{dx}(x^n)"),
+        ("c² ∂²u/∂x²", r"c^2\frac{\partial^2 u}{\partial x^2}"),
+        ("(fg)' = f'g + fg'", "(fg)' = f'g + fg'"),
+        ("e^-kt + x^2y + 10^-3", "e^{-kt} + x^2 y + 10^{-3}"),
+        ("(1+r)^nt + a^b^c + x^1/2", "(1 + r)^{nt} + a^{b^c} + x^{1/2}"),
+        ("a_nx^n + K_eq + k_BT + v_0t", "a_n x^n + K_{eq} + k_B T + v_0 t"),
+        ("x2 - x1 + theta1", r"x_2 - x_1 + \theta_1"),
+        ("a2 + b2", "a^2 + b^2"),
+        ("log2 p + log10(x) + sin2x", r"\log_2 p + \log_{10}(x) + \sin 2x"),
+        ("2sinxcosx + pir^2 + xbar", r"2\sin x\cos x + \pi r^2 + \bar{x}"),
+        ("pOH = -log[OH-]", r"\mathrm{pOH} = -\log[OH^-]"),
+        ("6.02x10^23 >= 1.6e-19", r"6.02 \times 10^{23} \ge 1.6 \times 10^{-19}"),
+        ("x != 0, 4!=24", r"x \ne 0, 4! = 24"),
+        ("g = 9,81 m", "g = 9.81m"),
+        ("lim x->0 f(x)", r"\lim_{x\to 0} f(x)"),
+        ("sum from k=0 to inf of xi", r"\sum_{k=0}^{\infty} x_i"),
+        ("int_a^b x dx", r"\int_a^b x dx"),
+        ("abs(np.exp(x)) + (n choose k)", r"|\exp(x)| + \binom{n}{k}"),
+        ("[[1,2],[3,4]]", r"\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}"),
+        ("{x : x in A}", r"\{x: x \in A\}"),
+        ("nRT + mgh + rate*time", r"nRT + mgh + \mathrm{rate} \cdot \mathrm{time}"),
+        ("net force = x̄ + ½", r"\text{net force} = \bar{x} + \frac{1}{2}"),
+    ],
+)
+def test_typed_text_means_what_its_writer_meant(source, latex):
+    assert write_latex(read_typed(source)) == latex
+
+
+@pytest.mark.parametrize(
+    ("source", "place"),
+    [("y = (a+b", "y = ▶(a+b"), ("a+b) = c", "a+b▶) = c"), ("x^ = 2", "x▶^ = 2"), ("2 + sqrt", "2 + ▶sqrt")],
+)
+def test_an_error_points_at_the_place(source, place):
+    with pytest.raises(UnreadableFormulaError) as error:
+        read_typed(source)
+    assert place in str(error.value)
+
+
+@pytest.mark.parametrize("unit", ["(", "√", "a^", "x/"])
+def test_deep_nesting_is_refused(unit):
+    with pytest.raises(TooLargeError):
+        read_typed(unit * 2000 + "x")
