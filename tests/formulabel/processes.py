@@ -10,6 +10,7 @@ from collections.abc import AsyncIterator
 from pathlib import Path
 
 from formulabel.settings import VARIABLES
+from tests.loopback.server import FakePlatform
 
 FORMULABEL = str(Path(sys.executable).with_name("formulabel"))
 PATIENCE = 180  # seconds; only a failing test waits this long
@@ -18,6 +19,15 @@ PATIENCE = 180  # seconds; only a failing test waits this long
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return int(listener.getsockname()[1])
+
+
+def pointing_at(discord: FakePlatform, telegram: FakePlatform) -> dict[str, str]:
+    return {
+        "DISCORD_TOKEN": discord.token,
+        "DISCORD_API_URL": discord.url,
+        "TELEGRAM_TOKEN": telegram.token,
+        "TELEGRAM_API_URL": telegram.url,
+    }
 
 
 async def read_until(process: asyncio.subprocess.Process, words: str) -> None:
@@ -57,6 +67,7 @@ async def running(command: str, folder: Path, **settings: str) -> AsyncIterator[
         process = await asyncio.create_subprocess_exec(
             FORMULABEL,
             command,
+            stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=log,
             cwd=folder,
