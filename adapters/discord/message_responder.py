@@ -61,8 +61,8 @@ class MessageResponder:
                 await self._message.channel.send(text, reference=self._reference())  # type: ignore[arg-type]
 
     async def delete(self, messages: Sequence[str]) -> None:
-        with giving_up():
-            for name in messages:
+        for name in messages:
+            with giving_up(), contextlib.suppress(discord.NotFound):
                 await self._named(name).delete()
 
     async def may(self, power: Power) -> bool:
@@ -76,7 +76,7 @@ class MessageResponder:
         """Edit the earlier answer; or delete it, if the new one belongs in another channel."""
         earlier = self._named(name)
         if earlier.channel.id != channel:
-            await earlier.delete()
+            await self.delete([name])
             return False
         outgoing = await compose(reply, spoiler=visibility == "spoiler")
         await earlier.edit(

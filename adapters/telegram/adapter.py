@@ -17,7 +17,7 @@ from adapters.telegram.gathering import Gatherer
 from adapters.telegram.incoming import TELEGRAM, origin_of, read_message
 from adapters.telegram.inline import answer_inline
 from adapters.telegram.responder import TelegramResponder
-from adapters.telegram.transport import PatientRequest
+from adapters.telegram.transport import Transport
 from adapters.telegram.webhook import Webhook
 from bot.conversation import Conversation
 from bot.requests import Press
@@ -31,6 +31,7 @@ _API_URL = "https://api.telegram.org"
 _UPDATES = (Update.MESSAGE, Update.EDITED_MESSAGE, Update.CALLBACK_QUERY, Update.INLINE_QUERY)
 # Far above what the conversation admits, so that "busy" never waits behind the work.
 _UPDATES_AT_ONCE = 4096
+_TRIES = 5
 _CHECK_SECONDS = 30
 # One conflict is normal while a restart overlaps the old process. This many in a minute are not.
 _CONFLICTS = 3
@@ -81,7 +82,8 @@ class TelegramAdapter(Adapter):
             .token(self._token)
             .base_url(f"{self._api_url}/bot")
             .base_file_url(f"{self._api_url}/file/bot")
-            .request(PatientRequest(paced=self._paced))
+            .request(Transport(tries=_TRIES, paced=self._paced))
+            .get_updates_request(Transport(tries=1))  # the library repeats a failed poll itself
             .defaults(Defaults(ParseMode.HTML, link_preview_options=LinkPreviewOptions(is_disabled=True)))
             .concurrent_updates(_UPDATES_AT_ONCE)
             .updater(None)

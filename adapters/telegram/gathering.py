@@ -7,10 +7,13 @@ from itertools import pairwise
 from telegram import Message
 from telegram.constants import MessageLimit
 
+from bot.requests import split_command
+from bot.routes import COMMANDS
+
 # Clients cut a long paste at a convenient place in the second half of the limit.
 _SHORTEST_PIECE = MessageLimit.MAX_TEXT_LENGTH // 2
 _MOST_PIECES = 64
-_QUIET_SECONDS = 0.7
+_QUIET_SECONDS = 1
 
 
 class Gatherer:
@@ -23,7 +26,8 @@ class Gatherer:
             return [message]
         sender = message.from_user.id if message.from_user else None
         key = (message.chat_id, message.media_group_id or (sender, bool(message.text)))
-        if (pieces := self._open.get(key)) is not None and len(pieces) < _MOST_PIECES:
+        asks_anew = split_command(message.text or "")[0] in COMMANDS
+        if (pieces := self._open.get(key)) and len(pieces) < _MOST_PIECES and not asks_anew:
             pieces.append(message)
             if not _may_go_on(message):
                 del self._open[key]

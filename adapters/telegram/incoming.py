@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import telegram
 from telegram.constants import ChatType, MessageLimit
@@ -24,7 +23,7 @@ TELEGRAM = Platform(
     ),
 )
 
-# A group's message this close to the limit, with nothing after it, had an end that privacy mode hides.
+# A message this close to the limit went on in another, which privacy mode, an edit or a quote leaves out.
 _SURELY_CUT = MessageLimit.MAX_TEXT_LENGTH - 96
 
 
@@ -55,19 +54,20 @@ def read_message(pieces: Sequence[telegram.Message], bot: telegram.User) -> Mess
     address: Address = "replied" if to_bot else "overheard"
     if origin.direct or named or command:
         address = "asked"
-    cut_off = not origin.direct and len(pieces[-1].text or "") >= _SURELY_CUT
     return Message(
         origin,
         command,
-        replace(_content(pieces, bot), cut_off=cut_off),
+        _content(pieces, bot, whole=origin.direct and not first.edit_date),
         id=str(first.message_id),
-        quoted=_content([replied_to], bot) if replied_to and not to_bot else None,
+        quoted=_content([replied_to], bot, whole=False) if replied_to and not to_bot else None,
         address=address,
         age=((first.edit_date or first.date) - first.date).total_seconds(),
     )
 
 
-def _content(pieces: Sequence[telegram.Message], bot: telegram.User) -> Content:
+def _content(pieces: Sequence[telegram.Message], bot: telegram.User, *, whole: bool) -> Content:
+    """`whole` says that no piece of a long paste can be missing."""
+
     def question(texts: Sequence[str]) -> str:
         _, text = split_command(join_pieces(texts))
         return re.sub(rf"@{bot.username}\b", "", text, flags=re.IGNORECASE).strip()
@@ -77,7 +77,8 @@ def _content(pieces: Sequence[telegram.Message], bot: telegram.User) -> Content:
     typed, shown = question(list(map(as_typed, texts, entities))), question(texts)
     files = [piece.photo[-1] if piece.photo else piece.document for piece in pieces if not piece.animation]
     attachments = tuple(_attachment(file) for file in files if file)
-    return Content(typed, attachments, as_shown=shown if shown != typed else None)
+    cut_off = not whole and len(texts[-1]) >= _SURELY_CUT
+    return Content(typed, attachments, shown if shown != typed else None, cut_off)
 
 
 def _attachment(file: telegram.PhotoSize | telegram.Document) -> Attachment:

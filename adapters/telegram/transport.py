@@ -4,63 +4,77 @@ import asyncio
 import json
 from contextlib import nullcontext
 from http import HTTPStatus
-from typing import Any
 from weakref import WeakValueDictionary
 
-import httpx
+import aiohttp
 from aiolimiter import AsyncLimiter
 from telegram.constants import FloodLimit
 from telegram.error import NetworkError
-from telegram.request import HTTPXRequest, RequestData
+from telegram.request import BaseRequest, RequestData
 
-_TRIES = 5
 _FIRST_PAUSE_SECONDS = 0.5
 _LONGEST_WAIT_SECONDS = 120
-_TIMEOUT_SECONDS = 30
-# httpx's pool does work in proportion to connections times waiting calls, so calls wait outside it.
-_CONNECTIONS = 16
-_NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
+_TIMEOUT = aiohttp.ClientTimeout(total=90, sock_connect=10, sock_read=45)
+_NEVER_SENT = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError)
 
 
-class PatientRequest(HTTPXRequest):
-    """A 429 holds up only its own chat, where the library's rate limiter would stop every chat."""
+class Transport(BaseRequest):
+    """On aiohttp, as the library's own client takes several times the CPU under load.
 
-    def __init__(self, *, paced: bool) -> None:
-        super().__init__(_CONNECTIONS, read_timeout=_TIMEOUT_SECONDS, write_timeout=_TIMEOUT_SECONDS)
-        self._connections = asyncio.Semaphore(_CONNECTIONS)
+    A 429 holds up only its own chat, where the library's rate limiter would stop every chat.
+    """
+
+    def __init__(self, *, tries: int, paced: bool = False) -> None:
+        self._tries = tries
         self._pace = AsyncLimiter(1, 1 / FloodLimit.MESSAGES_PER_SECOND) if paced else nullcontext()
         self._chats: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._session = aiohttp.ClientSession(timeout=_TIMEOUT)
+
+    @property
+    def read_timeout(self) -> float | None:
+        return _TIMEOUT.sock_read
+
+    async def initialize(self) -> None:
+        """The session is open from the start."""
+
+    async def shutdown(self) -> None:
+        await self._session.close()
 
     async def do_request(
-        self,
-        url: str,
-        method: str,
-        request_data: RequestData | None = None,
-        *_: object,
-        **timeouts: Any,  # noqa: ANN401
+        self, url: str, method: str, request_data: RequestData | None = None, *_: object, **timeouts: object
     ) -> tuple[int, bytes]:
         call = url.rpartition("/")[2]
         posts = call.startswith("send") and call != "sendChatAction"
-        chat = str(request_data.parameters.get("chat_id")) if request_data else ""
+        chat = str(request_data.parameters.get("chat_id")) if posts and request_data else ""
         async with self._chats.setdefault(chat, asyncio.Lock()) if posts else nullcontext():
-            for tried in range(1, _TRIES + 1):
+            for tried in range(1, self._tries + 1):
                 pause = _FIRST_PAUSE_SECONDS * 2 ** (tried - 1)
                 try:
-                    async with self._pace if posts else nullcontext(), self._connections:
-                        status, body = await super().do_request(url, method, request_data, **timeouts)
-                except NetworkError as error:
+                    async with self._pace if posts else nullcontext():
+                        status, body = await self._call(url, method, request_data)
+                except (aiohttp.ClientError, TimeoutError) as error:
                     # A message whose call broke off may have been posted, and must not be posted twice.
-                    if tried == _TRIES or (posts and not isinstance(error.__cause__, _NEVER_SENT)):
-                        raise
+                    if tried == self._tries or (posts and not isinstance(error, _NEVER_SENT)):
+                        # Not chained: the error may quote the address, which holds the token.
+                        raise NetworkError(type(error).__name__) from None
                 else:
                     if status == HTTPStatus.TOO_MANY_REQUESTS:
                         pause = _retry_after(body) or pause
                     elif status < HTTPStatus.INTERNAL_SERVER_ERROR:
                         break
-                    if tried == _TRIES or pause > _LONGEST_WAIT_SECONDS:
+                    if tried == self._tries or pause > _LONGEST_WAIT_SECONDS:
                         break
                 await asyncio.sleep(pause)
         return status, body
+
+    async def _call(self, url: str, method: str, data: RequestData | None) -> tuple[int, bytes]:
+        form = None
+        if data:
+            form = aiohttp.FormData(data.json_parameters)
+            for field, (name, content, media_type) in (data.multipart_data or {}).items():
+                form.add_field(field, content, filename=name, content_type=media_type)
+        async with self._session.request(method, url, data=form) as response:
+            return response.status, await response.read()
 
 
 def _retry_after(body: bytes) -> float | None:

@@ -2,6 +2,7 @@
 
 import asyncio
 import random
+import re
 import time
 from abc import ABC, abstractmethod
 from collections import Counter, deque
@@ -201,12 +202,13 @@ class FakePlatform(ABC):
 
 
 async def read_form(request: web.Request) -> Json:
-    return {
-        key: File(value.filename, _drain(value)) if isinstance(value, web.FileField) else value
-        for key, value in (await request.post()).items()
-    }
-
-
-def _drain(upload: web.FileField) -> bytes:
-    with upload.file:
-        return upload.file.read()
+    """aiohttp's own reader spools each part to disk, and would take more CPU than the bot under test."""
+    if request.content_type != "multipart/form-data":
+        return dict(await request.post())
+    boundary = request.headers["Content-Type"].rpartition("boundary=")[2].strip('"')
+    form: Json = {}
+    for part in (await request.read()).split(f"--{boundary}".encode())[1:-1]:
+        head, _, content = part.removesuffix(b"\r\n").partition(b"\r\n\r\n")
+        names = dict(re.findall(r'(name|filename)="([^"]*)"', head.decode()))
+        form[names["name"]] = File(names["filename"], content) if "filename" in names else content.decode()
+    return form
