@@ -9,7 +9,6 @@ LINK = "https://en.wikipedia.org/wiki/A_(b)"
 quick = settings(derandomize=True, deadline=None, max_examples=80)
 
 _PIECES = "* ** _ __ ~~ | || ` ``` \\ < > & [ ] ( ) # - 1. x 𝑥 @everyone <@12> /help https://a.bc a.is <b>"
-)
 strings = st.lists(st.sampled_from([*_PIECES.split(), " "]), min_size=1, max_size=8).map("".join)
 prose = st.one_of(strings, st.builds(Bold, strings), st.builds(Link, strings, st.just(LINK)))
 

@@ -78,13 +78,14 @@ async def test_without_the_permission_to_post_pictures_there_is_still_an_answer(
     group = server.group(denied=frozenset({"pictures", "history"}), bot_is_admin=True)
     asked = await server.say(student, group, PYTHAGORAS, mention=True).answered()
     assert ("I need Attach Files and Embed Links" if stage.on_discord else "Pythagorean") in asked.said
+    await stage.next_result("failed" if stage.on_discord else "ok")
 
 
 async def test_without_the_permission_to_write_the_log_says_so(stage, server, student, caplog):
     group = server.group(denied=frozenset({"text"}), bot_is_admin=True)
     server.say(student, group, PYTHAGORAS, mention=True)
     await stage.next_result("failed")
-    assert ("Send Messages permission" if stage.on_discord else "not enough rights") in caplog.text
+    assert ("Send Messages permission" if stage.on_discord else "Not enough rights") in caplog.text
 
 
 async def test_a_file_that_cannot_be_downloaded_is_asked_for_again(stage, server, student, direct):

@@ -80,6 +80,15 @@ async def test_a_very_wide_formula_stays_legible_and_is_copied_as_a_file(server,
     assert file.content.endswith(b"</math>")
 
 
+async def test_non_latin_words_are_drawn_as_themselves(server, student, group):
+    first, second = [
+        await server.command(student, group, "annotate", rf"\text{{{word}}} = x").answered()
+        for word in ("速度", "距離")
+    ]
+    # Boxes in place of missing glyphs would make the two pictures the same.
+    assert first.pictures[0].content != second.pictures[0].content
+
+
 async def test_several_formulas_come_a_few_at_a_time(server, student, group):
     asked = await server.command(
         student, group, "annotate", " and ".join(f"${each}$" for each in FIVE)
@@ -149,6 +158,12 @@ async def test_a_private_answer_that_cannot_be_sent_is_not_made_public(stage, se
         stranger, server.group(bot_is_admin=True), f"/private {QUADRATIC}", mention=stage.on_discord
     ).answered()
     assert asked.said.startswith("I can't write to you privately")
+
+
+async def test_editing_a_question_to_be_private_takes_the_answer_out_of_the_group(server, student, direct):
+    asked = await server.say(student, server.group(bot_is_admin=True), PYTHAGORAS, mention=True).answered()
+    server.edit(asked, f"/private {PYTHAGORAS}")
+    assert [message.chat for message in (await asked.answered(2)).shown] == [direct]
 
 
 async def test_a_spoiler_hides_the_picture_the_words_and_the_names_on_buttons(server, student, group):

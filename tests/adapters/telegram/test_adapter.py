@@ -98,6 +98,15 @@ async def test_a_paste_whose_end_privacy_mode_hides_is_not_read_as_if_it_were_wh
         assert "I only got its beginning" in (await cut.answered()).said
 
 
+async def test_a_command_right_after_a_long_message_is_not_joined_to_it(server):
+    async with running(server):
+        student = server.user()
+        first = server.say(student, server.direct(student), PYTHAGORAS.replace("=", " " * 3000 + "="))
+        second = server.command(student, server.direct(student), "annotate", QUADRATIC)
+        assert (await first.answered()).said.startswith("Pythagorean")
+        assert (await second.answered()).said.startswith("Quadratic")
+
+
 async def test_bold_words_are_not_taken_for_powers(server):
     async with running(server):
         student = server.user()
