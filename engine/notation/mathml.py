@@ -20,7 +20,7 @@ from engine.notation.limits import (
 )
 from engine.notation.presentation import Element, Presentation, Variant
 from engine.notation.tidy import attach, tidy
-from engine.notation.words import split_run
+from engine.notation.words import ONLY_BEFORE_BRACKETS, split_run
 
 # With the document type gone, no entity can be declared, let alone loaded.
 _PROLOGUE = re.compile(r"<\?[^<>]*>|<!DOCTYPE[^<>\[]*(?:\[[^\]]{0,5000}\]\s*)?>", re.IGNORECASE)
@@ -109,6 +109,6 @@ def _words(run: list[Symbol]) -> list[Symbol]:
     letters = "".join(letter.text for letter in run)
     # With no spaces to go by, `a cos` is far more common than the programmers' arc cosine.
     pieces = ("a", letters[1:]) if letters in ("asin", "acos", "atan") else split_run(letters)
-    if len(pieces) == len(run):
+    if len(pieces) == len(run) or letters in ONLY_BEFORE_BRACKETS:
         return run
     return [Symbol(piece, "name" if len(piece) > 1 else "letter") for piece in pieces]

@@ -17,7 +17,7 @@ from engine.notation.limits import MAX_COMMANDS, MAX_DEPTH, too_deep, unreadable
 from engine.notation.macros import DATA, Token, Tokens, text_of
 from engine.notation.packages import REWRITERS
 from engine.notation.tokens import read_prose, read_token
-from engine.notation.words import FUNCTIONS, split_run
+from engine.notation.words import FUNCTIONS, ONLY_BEFORE_BRACKETS, split_run
 
 _ENVIRONMENTS = {
     name.rstrip("{}"): (target, name.endswith("{}"))
@@ -31,9 +31,7 @@ _TEXT_FONTS: dict[str, Font] = {
 }  # fmt: skip
 # math-core runs upright letters together, and has the wrong character for a Fraktur I.
 _MATH_FONTS: dict[str, Font] = {"\\mathrm": "upright", "\\operatorname": "upright", "\\mathfrak": "fraktur"}
-_SIDED_BARS = ("\\lvert", "\\lVert", "\\rvert", "\\rVert")
 _SIZED_SIGNS = {".": "", "<": "⟨", ">": "⟩", "/": "/", **BARS}
-_BIG = re.compile(r"\\[bB]igg?[lr]")
 _LENGTH = re.compile(r"\{?[-+]?\s*[\d.]+\s*(?:pt|em|ex|mu|mm|cm|in|px)\}?")
 _LINE_GAP = re.compile(r"\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])?")
 _POSITION = re.compile(r"\[[tbclr]\]")
@@ -93,7 +91,10 @@ class Prepared:
     def _characters(self, token: Token) -> None:
         text, position = token
         if text.isascii() and text.isalpha():
-            for piece in split_run(text) if len(text) > 1 else text:
+            is_product = len(text) == 1 or (
+                text in ONLY_BEFORE_BRACKETS and self._tokens.peek() not in ("(", "[", "\\left")
+            )
+            for piece in text if is_product else split_run(text):
                 if piece.isascii() and len(piece) == 1:
                     self.pieces.append((piece, position))
                 else:
@@ -128,10 +129,8 @@ class Prepared:
         name, position = token
         if name[1:] in FUNCTIONS and name != "\\div":
             self._add(read_token(name[1:], "upright"), position)
-        elif name in ("\\left", "\\right") or _BIG.fullmatch(name):
+        elif name in ("\\left", "\\right"):
             self._sized(token)
-        elif name in _SIDED_BARS:
-            self._add([(Opener if name[1] == "l" else Closer)(probe(name)[1], "operator")], position)
         elif name in _TEXT_FONTS:
             self._text(text_of(self._tokens.argument(token)), _TEXT_FONTS[name], position)
         elif name in _MATH_FONTS:
@@ -179,7 +178,7 @@ class Prepared:
         if sign not in BRACKETS and sign not in _SIZED_SIGNS:
             return
         self._tokens.skip(written)
-        opens = name == "\\left" or name[-1] == "l"
+
         lefts = self._groups[-1].lefts
         if name == "\\right" and lefts:  # What stands between them is a group, which matters to \over.
             start = lefts.pop()
@@ -189,7 +188,9 @@ class Prepared:
             lefts.append(len(self.pieces))
             if len(lefts) > MAX_DEPTH:
                 raise too_deep()
-        self._add([(Opener if opens else Closer)(_SIZED_SIGNS.get(sign, sign), "operator")], position)
+        self._add(
+            [(Opener if name == "\\left" else Closer)(_SIZED_SIGNS.get(sign, sign), "operator")], position
+        )
 
     def _font(self, token: Token) -> None:
         self._tokens.skip("*")

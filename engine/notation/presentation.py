@@ -71,8 +71,10 @@ class Presentation:
         text = text_of(element)
         if len(text) > 1:
             return read_prose(text)
-        if text in BARS and (side := {"prefix": Opener, "postfix": Closer}.get(element.get("form", ""))):
-            return [side(BARS[text], "operator")]
+        if (text in BRACKETS or not text) and (
+            side := {"prefix": Opener, "postfix": Closer}.get(element.get("form", ""))
+        ):
+            return [side(BARS.get(text, text), "operator")]
         return read_token({"Σ": "∑", "Π": "∏"}.get(text, text))
 
     def _space(self, element: Element, font: Variant) -> list[Node]:

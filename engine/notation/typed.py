@@ -92,9 +92,7 @@ class _Parser:
             return self._group(token)
         if token.kind == "wrapper":
             before, _, after = token.latex.partition("#")
-            if (following := self._peek()) is None or following.kind not in (*FACTORS, "open", "wrapper"):
-                raise unreadable(self._source, token.position, "Nothing follows a root or a function")
-            argument = [self._primary()] if following.kind == "open" else self._run()
+            argument = self._argument(token)
             return Token("operand", before + bare(argument) + after, token.position, token.spaced)
         while (
             token.kind == "operand"
@@ -104,6 +102,17 @@ class _Parser:
         ):
             token.latex += f"{{{self._primary().inner}}}"
         return token
+
+    def _argument(self, wrapper: Token) -> list[Token]:
+        following = self._peek()
+        if following and following.latex == "|":
+            tokens = [self._take()]
+            while (token := self._peek()) and token.kind != "close" and token.latex != "|":
+                tokens.append(self._scripted(self._primary()))
+            return [*tokens, self._take()] if token and token.latex == "|" else tokens
+        if following is None or following.kind not in (*FACTORS, "open", "wrapper"):
+            raise unreadable(self._source, wrapper.position, "Nothing follows a root or a function")
+        return [self._primary()] if following.kind == "open" else self._run()
 
     def _group(self, opener: Token) -> Token:
         self._depth += 1
@@ -185,7 +194,8 @@ class _Parser:
         sign = ""
         if token.kind in ("sign", "postfix", "big"):
             sign = self._take().latex.replace("·", "*")
-            if sign not in ("−", "+", "±") or not (token := self._tight(*FACTORS, "open", "wrapper")):
+            token = self._tight("number") if sign == "+" else self._tight(*FACTORS, "open", "wrapper")
+            if sign not in ("−", "+", "±") or not token:
                 return sign
         if token.kind == "open":
             group = self._primary()
@@ -210,6 +220,8 @@ class _Parser:
                 first.latex == "1" and sign and sign.latex == "/" and self._tight("number", "letter", ahead=1)
             )
             return self._take().latex + self._take().latex if is_root and mark.latex == "^" else ""
+        if mark.latex == "^" and first.latex.isupper():  # `A^TA`
+            return ""
         letters = ""
         # `(1+r)^nt` and `K_eq` take all their letters. In `a_nx^n` the x has its own script,
         # and in `k_BT` the T is a temperature.

@@ -19,7 +19,7 @@ from engine.notation.characters import (
 )
 from engine.notation.latex import read_latex
 from engine.notation.layout import Symbol
-from engine.notation.words import CONNECTIVES, FUNCTIONS, is_word, split_run
+from engine.notation.words import CONNECTIVES, FUNCTIONS, ONLY_BEFORE_BRACKETS, is_word, split_run
 
 # A wrapper, such as `sqrt`, puts its argument into its LaTeX at the `#`. A big operator is `∑`, `∫` or `lim`.
 Kind: TypeAlias = Literal[
@@ -70,6 +70,7 @@ _TOKEN = re.compile(
     r"|(?P<cross>\s*[xX]\s*(?=10\s*(?:[\^⁰¹²³⁴-⁻]|\*\*))| +x +(?=\d)))?"
     r"|(?P<member>(?<=\w )in(?= [A-Zℕℤℚℝℂ\[({]))"
     r"|(?P<run>[A-Za-zÀ-ÖØ-öø-ÿ]+(?![\u0300-\u036f\u20d0-\u20ff])|[\u0400-\u04ff]+)"
+    rf"|(?<![\w)])(?P<degree>[{_RAISED}]{{1,4}})√"
     rf"|(?P<raised>[{_RAISED}]+)|(?P<lowered>[{_LOWERED}]+)|(?P<power>\*\*)"
     rf"|(?P<sign>{'|'.join(re.escape(sign) for sign in _SIGNS if not sign.isalpha())})"
     r"|(?P<other>.[\u0300-\u036f\u20d0-\u20ff]?)",
@@ -85,13 +86,14 @@ _SUM = re.compile(r"sum|[Σ∑]")
 def tokenize(source: str) -> list[Token]:
     tokens: list[Token] = []
     spaced = False
-    has_sum = bool(_SUM.search(source))
+    has_sum, has_bar = bool(_SUM.search(source)), "|" in source
     for match in _TOKEN.finditer(source):
         if match["skip"] or plain(match[0][0])[0] == "":
             spaced |= match[0].isspace() or match[0] in ("\\,", "\\;", "\\ ")
             continue
         for kind, latex in _pieces(match, has_sum=has_sum):
-            tokens.append(Token(kind, latex, match.start(), spaced))
+            is_bra_or_ket = has_bar and latex in ("⟨", "⟩")  # Its partner may be a bar, which is no group.
+            tokens.append(Token("sign" if is_bra_or_ket else kind, latex, match.start(), spaced))
             spaced = False
     return tokens
 
@@ -108,11 +110,15 @@ def _pieces(match: re.Match[str], *, has_sum: bool) -> Iterator[tuple[Kind, str]
     elif match["run"]:
         if has_sum and re.fullmatch("[xywfXY]i", text):  # An indexed x, and no Greek letter.
             yield "operand", f"{text[0]}_i"
+        elif text in ONLY_BEFORE_BRACKETS and not match.string.startswith(("(", "["), match.end()):
+            yield from map(_word, text)
         else:
             yield from _run(text)
     elif match["raised"] or match["lowered"]:
         small = SUPERSCRIPTS if match["raised"] else SUBSCRIPTS
         yield "postfix", f"{'^' if match['raised'] else '_'}{{{''.join(small[c] for c in text)}}}"
+    elif match["degree"]:
+        yield "wrapper", rf"\sqrt[{''.join(SUPERSCRIPTS[c] for c in match['degree'])}]{{#}}"
     elif match["member"]:
         yield "sign", "∈"
     elif match["power"]:

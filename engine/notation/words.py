@@ -9,6 +9,7 @@ from engine.notation.data import load_data
 _LISTS = {name: frozenset(words.split()) for name, words in load_data("words").items()}
 LATEX_FUNCTIONS = _LISTS["latex_functions"]
 FUNCTIONS = LATEX_FUNCTIONS | _LISTS["functions"]
+ONLY_BEFORE_BRACKETS = _LISTS["only_before_brackets"]
 CONNECTIVES = _LISTS["connectives"]
 FILLERS = CONNECTIVES | _LISTS["fillers"]
 _WORDS = _LISTS["names"]

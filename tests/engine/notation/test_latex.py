@@ -69,6 +69,7 @@ def test_latex_is_read_and_written_back_tidily(source, tidy):
         ("[0, 1)", ["[)"]),
         ("{(a}+{b)}", ["()"]),
         (r"p|a \text{ or } p|b", []),
+        (r"\left( \lvert 0\rangle + F \Bigr|_0 \right)", ["()", "|⟩"]),
         ("(a", []),
         (r"{\left(a\right)^2}^3 + (b)^2'", ["()", "()"]),
     ],
