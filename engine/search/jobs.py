@@ -8,7 +8,7 @@ from protego import Protego
 from engine.search.catalogue import catalogue_candidates
 from engine.search.merge import merge
 from engine.search.names import load_names
-from engine.search.pages.appraisal import appraise_picture
+from engine.search.pages.appraisal import appraise_picture, with_concepts
 from engine.search.pages.candidates import Origin, PageFindings, candidates, search_page
 from engine.search.pages.folder import open_index
 from engine.search.pages.mentions import Mention
@@ -50,9 +50,13 @@ def read_page(
 def read_page_picture(
     catalogues: tuple[str, ...], term: str, origin: Origin, mention: Mention, picture: bytes
 ) -> tuple[Candidate, ...]:
-    if not (appraisal := appraise_picture(catalogues, mention, picture)):
+    if not (appraisal := appraise_picture(mention, picture)):
         return ()
-    return tuple(candidates(Term(term, load_names(catalogues)), origin, [(mention, appraisal)]))
+    return tuple(
+        candidates(
+            Term(term, load_names(catalogues)), origin, [(mention, with_concepts(catalogues, appraisal))]
+        )
+    )
 
 
 def robots_allow(robots: bytes, url: str) -> bool:

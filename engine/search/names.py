@@ -23,6 +23,7 @@ IN_DESCRIPTION = 0.6
 BY_INITIALS = 0.8
 # Three letters such as "cat" are more likely a word than initials, unless they are typed in capitals.
 _PRONOUNCEABLE = re.compile(r"[^aeiou]*[aeiou]+[^aeiou]+[aeiou]*s?")
+_IN_BRACKETS = re.compile(r" \((.+)\)$")
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,10 @@ class Names:
     def match(self, term: str) -> list[Match]:
         """The concepts that a term names, best first. None if it names something else."""
         words = self._understood(term)
-        telling = [word for word in words if word not in KINDS] or words
+        telling = [word for word in words if word not in KINDS]
         holders = set[int]().union(*(self._holders.get(word, ()) for word in telling))
-        scores = {number: self._score(words, term, number) for number in holders}
+        weights, written = {word: self.weight(word) for word in words}, spelled(term)
+        scores = {number: self._score(weights, written, number) for number in holders}
         for number in self._abbreviated(term):
             scores[number] = max(scores.get(number, 0), BY_INITIALS)
         least = 0.6 * max(scores.values(), default=0)
@@ -89,7 +91,8 @@ class Names:
         words = [word for word in self._understood(term) if word not in KINDS]
         for word in words:
             for number in self._holders.get(word, ()):
-                likeness[number] += self.weight(word) / sum(map(self.weight, words))
+                in_own_name = word in keywords(self._concepts[number].name)
+                likeness[number] += (1 + in_own_name) * self.weight(word) / sum(map(self.weight, words))
         ranked = sorted(likeness, key=lambda number: (-likeness[number], number))
         return [self._concepts[number].name for number in ranked[:most] if likeness[number]]
 
@@ -147,30 +150,39 @@ class Names:
                 return self._initials.get(word, set())
         return set()
 
-    def _score(self, words: Sequence[str], term: str, number: int) -> float:
-        names = self._names[number]
-        elsewhere = dict.fromkeys(self._described[number], IN_DESCRIPTION)
-        elsewhere |= {word: IN_ANOTHER_NAME for name in names for word in name.words}
-        total = sum(map(self.weight, words))
+    def _score(self, weights: dict[str, float], written: list[str], number: int) -> float:
+        names, described = self._names[number], self._described[number]
+        elsewhere = {
+            word: IN_ANOTHER_NAME
+            if number in self._holders.get(word, ())
+            else IN_DESCRIPTION * (word in described)
+            for word in weights
+        }
         best = 0.0
         for name in names:
-            shared = sum(self.weight(word) for word in name.words if word in words)
+            shared = sum(weights.get(word, 0) for word in name.words)
             if not shared:
                 continue
             used = shared / sum(map(self.weight, name.words))
-            credits = (self.weight(word) * (word in name.words or elsewhere.get(word, 0)) for word in words)
-            covered = sum(credits) / total
+            credits = (weight * (word in name.words or elsewhere[word]) for word, weight in weights.items())
+            covered = sum(credits) / sum(weights.values())
             # A whole name with a word or two more, as in "Ohm's law for a wire", is still that name.
             if covered >= LEAST_COVERED or (used == 1 and len(name.words) > 1 and covered >= 0.5):
                 # Only the wording tells "Celsius to Fahrenheit" from its reverse.
-                wording = 0.9 + 0.1 * fuzz.ratio(spelled(term), spelled(name.text)) / 100
+                wording = 0.9 + 0.1 * fuzz.ratio(written, spelled(name.text)) / 100
                 best = max(best, name.standing * wording * covered**1.5 * (0.5 + 0.5 * used))
         return best
 
 
+def titles_of(concept: Concept) -> list[str]:
+    """Its names, without any remark in brackets."""
+    return [name.partition(" (")[0] for name in (concept.name, *concept.aliases)]
+
+
 def _names_of(number: int, concept: Concept) -> Iterator[Name]:
-    standings = {role.name: 0.7 for role in concept.roles} | {concept.article: 0.9}
-    standings |= dict.fromkeys(concept.aliases, 0.97) | {concept.name: 1}
+    standings = {role.name: 0.7 for role in concept.roles} | {concept.article: 0.75}
+    standings |= dict.fromkeys(_IN_BRACKETS.findall(concept.name), 0.92)
+    standings |= dict.fromkeys((*concept.aliases, *titles_of(concept)), 0.97) | {concept.name: 1}
     for text, standing in standings.items():
         yield Name(number, text, keywords(text), standing)
 

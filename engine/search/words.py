@@ -17,15 +17,15 @@ _WORD = re.compile(
 )
 _UNSEEN = re.compile(r"[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]|(?<=\w)['’‘`´ʼ]s\b")
 _TIMES = re.compile(r"(?<=\d)x(?=\d)")
+_SQUARED = re.compile(r"(?<=[^\W\d])\^?2(?!\d)")
 _BRITISH = re.compile(r"(?<=\w{3}[iy])s(?=(?:e|es|ed|er|ing|ation|ations)$)")
-_FROM_A_NAME = re.compile(r"(?<=\w{5})ians?$")  # Gaussian, Lagrangian
 _STEMMER = Stemmer.Stemmer("english")
 
 
 def spelled(text: str) -> list[str]:
     """The words of a text in lower case, without accents or a possessive ending."""
     plain = _UNSEEN.sub("", unicodedata.normalize("NFKD", text.replace("´", "'")).casefold())
-    words = _WORD.finditer(_TIMES.sub(" ", unicodedata.normalize("NFC", plain)))
+    words = _WORD.finditer(_SQUARED.sub(" squared ", _TIMES.sub(" ", unicodedata.normalize("NFC", plain))))
     return [word[0] + (word[1] or "") for word in words]
 
 
@@ -33,8 +33,7 @@ def spelled(text: str) -> list[str]:
 def stem(word: str) -> str:
     if len(word) == 1 and "α" <= word <= "ω":
         word = unicodedata.name(word).split()[-1].lower().replace("lamda", "lambda")
-    word = _FROM_A_NAME.sub("", _BRITISH.sub("z", VOCABULARY["same"].get(word, word)))
-    return str(_STEMMER.stemWord(word))
+    return str(_STEMMER.stemWord(_BRITISH.sub("z", VOCABULARY["same"].get(word, word))))
 
 
 def stems(text: str) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """What a formula on a page is in itself, whatever is searched for."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from engine.annotate.annotation import annotate_row
 from engine.annotate.fingerprint import fingerprint
@@ -33,20 +33,20 @@ _STATING = frozenset("=≈≡∼≃≅≔≜∝")
 class Appraisal:
     """`worth` is 1 for a compact general relation. `concepts` are the annotator's names for it.
 
-    `subject` is the symbol on its left, and `words` are the stems of the words there. A picture
-    that was not read surely has no `latex`, and one that was has the `picture` it was read from too.
+    `subject` is the symbol on its left, and `words` are the stems of the words there. What was read
+    from a `picture` has no `latex` unless the reader was sure.
     """
 
     latex: str | None
     fingerprint: str
     worth: float
-    concepts: tuple[str, ...]
     subject: str
     words: str
+    concepts: tuple[str, ...] = ()
     picture: bytes | None = None
 
 
-def appraise_source(catalogues: tuple[str, ...], mention: Mention) -> Appraisal | None:
+def appraise_source(mention: Mention) -> Appraisal | None:
     """None if the TeX cannot be read, or says nothing worth finding."""
     latex = mention.latex or ""
     try:
@@ -54,47 +54,41 @@ def appraise_source(catalogues: tuple[str, ...], mention: Mention) -> Appraisal 
         if mention.macros and _opaque(row):
             row = read_latex(f"{mention.macros} {latex}")
             latex = write_latex(row)
-        return _appraise(catalogues, row, latex, mention.displayed)
+        return _appraise(row, latex, mention.displayed)
     except EngineError:
         return None
 
 
-def appraise_picture(catalogues: tuple[str, ...], mention: Mention, data: bytes) -> Appraisal | None:
+def appraise_picture(mention: Mention, data: bytes) -> Appraisal | None:
     """None unless the classifier takes the picture for maths."""
     from engine.vision.inspection import read_picture  # most pages never need its models
 
     try:
-        if not (seen := read_picture(data)):
-            return None
-        return _appraise(catalogues, seen.row, write_latex(seen.row), mention.displayed, data, sure=seen.sure)
+        seen = read_picture(data)
+        if seen and (appraisal := _appraise(seen.row, write_latex(seen.row), mention.displayed)):
+            return replace(appraisal, latex=appraisal.latex if seen.sure else None, picture=data)
     except EngineError:
-        return None
+        pass
+    return None
 
 
-def _appraise(
-    catalogues: tuple[str, ...],
-    row: Row,
-    latex: str,
-    displayed: bool,
-    picture: bytes | None = None,
-    *,
-    sure: bool = True,
-) -> Appraisal | None:
+def with_concepts(catalogues: tuple[str, ...], appraisal: Appraisal) -> Appraisal:
+    """A step of its own, because the annotator takes many times as long as all the rest."""
+    try:
+        labels = annotate_row(catalogues, read_latex(appraisal.latex or "")).labels
+    except EngineError:
+        return appraisal
+    names = tuple(label.concept for label in labels if label.whole and label.certainty == "is")
+    return replace(appraisal, concepts=names)
+
+
+def _appraise(row: Row, latex: str, displayed: bool) -> Appraisal | None:
     verdict = measure(row).verdict
     worth = _WORTH[verdict] * _generality(row, latex, displayed) * (0.6 if _opaque(row) else 1)
     if not worth:
         return None
-    labels = annotate_row(catalogues, row).labels
     left = RELATION.split(latex, maxsplit=1)[0] if verdict is not Verdict.NO_RELATION else ""
-    return Appraisal(
-        latex=latex if sure else None,
-        fingerprint=fingerprint(row),
-        worth=worth,
-        concepts=tuple(label.concept for label in labels if label.whole and label.certainty == "is"),
-        subject=subject(latex) if left else "",
-        words=" ".join(stems(_NO_WORD.sub(" ", left))),
-        picture=picture,
-    )
+    return Appraisal(latex, fingerprint(row), worth, subject(left), " ".join(stems(_NO_WORD.sub(" ", left))))
 
 
 def _generality(row: Row, latex: str, displayed: bool) -> float:

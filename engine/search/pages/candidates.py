@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from urllib.parse import quote, urljoin
 
-from engine.search.pages.appraisal import Appraisal, appraise_picture, appraise_source
+from engine.search.pages.appraisal import Appraisal, appraise_picture, appraise_source, with_concepts
 from engine.search.pages.flow import read_sections
 from engine.search.pages.mentions import Mention, find_mentions
 from engine.search.pages.ranking import LEAST_SCORE, score
@@ -14,11 +14,11 @@ from engine.search.source import Candidate
 from engine.values import FoundFormula
 
 # Of a page that is read for one term only.
-MOST_APPRAISED, MOST_PICTURES = 25, 6
+MOST_APPRAISED, MOST_ANNOTATED, MOST_PICTURES = 25, 3, 6
 # A displayed formula for the same symbol as the best one near it is often its other form.
 OTHER_FORM = 0.35
 
-_AT_BEST = Appraisal(None, "", 1, (), "", "")
+_AT_BEST = Appraisal(None, "", 1, "", "")
 
 
 @dataclass(frozen=True)
@@ -50,13 +50,16 @@ def search_page(
     near.sort(key=lambda pair: -pair[0])
     appraised, unread = [], []
     for mention in [mention for promise, mention in near[:MOST_APPRAISED] if promise >= LEAST_SCORE / 2]:
-        if appraisal := appraise_source(catalogues, mention):
+        if appraisal := appraise_source(mention):
             appraised.append((mention, appraisal))
         elif wants_picture(mention):
             if not (data := embedded_picture(mention)):
                 unread.append(mention)
-            elif appraisal := appraise_picture(catalogues, mention, data):
+            elif appraisal := appraise_picture(mention, data):
                 appraised.append((mention, appraisal))
+    appraised.sort(key=lambda pair: -score(term, *pair))
+    for rank, (mention, appraisal) in enumerate(appraised[: MOST_ANNOTATED if term.concepts else 0]):
+        appraised[rank] = mention, with_concepts(catalogues, appraisal)
     return PageFindings(tuple(candidates(term, origin, appraised)), tuple(unread[:MOST_PICTURES]))
 
 

@@ -19,11 +19,11 @@ _BLOCKS = frozenset({
 })  # fmt: skip
 _UNREAD_TAGS = frozenset({"head", "script", "style", "nav", "footer", "pre", "textarea", "select", "svg"})
 _UNREAD_CLASSES = frozenset({
-    "dark-mode-visible", "eqno", "headerlink", "MathJax_Preview", "mw-editsection", "mw-ref", "navbox",
-    "permalink", "sphinxsidebar", "tex2jax_ignore",
+    "ambox", "dark-mode-visible", "eqno", "hatnote", "headerlink", "MathJax_Preview", "mw-editsection",
+    "mw-ref", "navbox", "permalink", "shortdescription", "sphinxsidebar", "tex2jax_ignore",
 })  # fmt: skip
 _NUMBERING = re.compile(r"^\d+(?:\.\d*)+ ")
-_ONLY_A_NUMBER = re.compile(r"[\s.,;]*(?:[(\[][\w.\s-]{1,12}[)\]])?[\s.,;]*")
+_ONLY_A_NUMBER = re.compile(r"[\s.,;。、]*(?:[(\[][\w.\s-]{1,12}[)\]])?[\s.,;。、]*")
 _DOLLARS_CONFIGURED = re.compile(r"""(?:inlineMath|left)["']?\s*:.{0,60}?["']\$["']""", re.DOTALL)
 
 
@@ -113,13 +113,11 @@ class _Reader:
             self._line[-1] = self._line[-1].rstrip().removesuffix(leading[1])
 
     def _continues(self, whole: Written, piece: Written) -> bool:
-        same_line = any(each is whole for each in self._line[-6:])
-        many_lines = "\\\\" in (whole.latex or "") and not "".join(_prose(self._line)).strip()
-        return (
-            (same_line or many_lines)
-            and bare(piece.latex or "") in bare(whole.latex or "")
-            and (many_lines or len("".join(_prose(self._line[-1:])).split()) < 2)
-        )
+        """Its pieces follow it with at most a word between them, or fill the next rows of its table."""
+        recent = self._line[-4:]
+        follows = any(each is whole for each in recent) or "\\\\" in (whole.latex or "")
+        wordless = len("".join(_prose(recent[-1:])).split()) < 2
+        return follows and wordless and bare(piece.latex or "") in bare(whole.latex or "")
 
     def _end_line(self) -> None:
         line, self._line = _joined(self._line), []
@@ -156,7 +154,7 @@ def _joined(line: Line) -> Line:
 
 
 def _meet_at_a_relation(left: str, right: str) -> bool:
-    return bool(RELATION.match(right)) or any(sign.end() == len(left) for sign in RELATION.finditer(left))
+    return bool(RELATION.match(right)) or any(RELATION.fullmatch(left[-size:]) for size in range(1, 12))
 
 
 def _level_of(element: Element) -> int | None:

@@ -17,17 +17,18 @@ from urllib.parse import unquote
 from engine.cache import cache_folder
 from engine.catalogue.loader import catalogue_files
 from engine.errors import SourceError
-from engine.search.pages.appraisal import Appraisal, appraise_picture, appraise_source
+from engine.search.pages.appraisal import Appraisal, appraise_picture, appraise_source, with_concepts
 from engine.search.pages.candidates import Origin, embedded_picture, picture_address, wants_picture
 from engine.search.pages.flow import read_sections
 from engine.search.pages.mentions import Mention, find_mentions
+from engine.search.pages.stamps import Stamp, Watch, read_stamped, stamp, unchanged
 from engine.search.pages.term import Term
 from engine.search.settings import MAX_PAGE_BYTES, MAX_PICTURE_BYTES
 from engine.search.words import keywords
 
 # Indexing goes in slices, so that no job outlasts its time limit or keeps a worker from other users.
 SLICE_SECONDS = 2
-MOST_RETRIEVED = 80
+MOST_RETRIEVED = 30
 
 _SUFFIXES = (".html", ".htm", ".xhtml")
 _SCHEMA = """
@@ -43,7 +44,6 @@ SELECT page, entry FROM mentions JOIN
 (SELECT rowid AS id FROM words WHERE words MATCH ? ORDER BY bm25(words, 5, 1) LIMIT ?) USING (id) ORDER BY id
 """
 
-Stamp = tuple[int, int] | None
 Entry = tuple[Mention, Appraisal]
 
 
@@ -53,8 +53,7 @@ class FolderIndex:
         self._folder = folder
         self._name = "pages-" + hashlib.sha256(repr((folder, catalogues)).encode()).hexdigest()[:16]
         self._file = cache / f"{self._name}-{_version(catalogues)}.sqlite"
-        # Every file and folder that the index rests on, as it was when the index was last found complete.
-        self._watched: dict[str, Stamp] = {}
+        self._watch: Watch | None = None  # set while the index is complete
 
     def search(self, term: Term) -> tuple[dict[str, list[Entry]], int]:
         """Each page's formulas that stand near the term, and how many pages are still to be indexed."""
@@ -71,8 +70,7 @@ class FolderIndex:
             raise SourceError(f"The folder of pages could not be indexed: {reason}.") from error
 
     def _search(self, term: Term) -> tuple[dict[str, list[Entry]], int]:
-        current = self._watched and _unchanged(self._watched)
-        waiting = 0 if current else self._update()
+        waiting = 0 if self._watch and self._watch.sees_no_change() else self._update()
         sets = [*term.word_sets(), *map(keywords, term.concepts)]
         query = " OR ".join("(" + " ".join(f'"{word}"' for word in words) + ")" for words in sets if words)
         pages: dict[str, list[Entry]] = defaultdict(list)
@@ -85,7 +83,7 @@ class FolderIndex:
         return sqlite3.connect(self._file, timeout=15, isolation_level="IMMEDIATE")
 
     def _update(self) -> int:
-        self._watched = {}
+        self._watch = None
         watched: dict[str, Stamp] = {}
         paths = set(self._pages(self._folder, watched))
         self._file.parent.mkdir(parents=True, exist_ok=True)
@@ -97,19 +95,19 @@ class FolderIndex:
             with database:
                 for path in indexed.keys() - paths:
                     _forget(database, path)
-            stale = [path for path in paths if path not in indexed or not _unchanged(indexed[path])]
+            stale = [path for path in paths if path not in indexed or not unchanged(indexed[path])]
             random.shuffle(stale)  # workers that index at the same time then share the work
             until = time.monotonic() + SLICE_SECONDS
             while stale and (stamps := self._index(database, stale[-1], until)):
                 indexed[stale.pop()] = stamps
         if not stale:
-            for path in paths:
-                watched |= indexed[path]
-            self._watched = watched | {str(self._file): _stamp(str(self._file))}
+            pictures = {file: seen for path in paths for file, seen in indexed[path].items()}
+            watched |= {file: pictures.pop(file) for file in (str(self._folder / path) for path in paths)}
+            self._watch = Watch(watched | {str(self._file): stamp(str(self._file))}, pictures)
         return len(stale)
 
     def _pages(self, folder: Path, watched: dict[str, Stamp]) -> Iterator[str]:
-        watched[str(folder)] = _stamp(str(folder))
+        watched[str(folder)] = stamp(str(folder))
         for path in folder.iterdir():
             if path.name.startswith(".") or not path.name.isprintable():
                 continue
@@ -126,7 +124,9 @@ class FolderIndex:
         entries: list[Entry] = []
         fresh: dict[bytes, bytes] = {}
         finished = True
-        for mention in find_mentions(read_sections(_read(self._folder / page, MAX_PAGE_BYTES, stamps))):
+        for mention in find_mentions(
+            read_sections(read_stamped(self._folder / page, MAX_PAGE_BYTES, stamps))
+        ):
             if fresh and time.monotonic() > until:
                 finished = False
                 break
@@ -148,7 +148,7 @@ class FolderIndex:
         if not address.startswith("/") or not name.isprintable():
             return embedded_picture(mention) or b""
         path = Path(os.path.realpath(self._folder / name.lstrip("/")))
-        return _read(path, MAX_PICTURE_BYTES, stamps) if path.is_relative_to(self._folder) else b""
+        return read_stamped(path, MAX_PICTURE_BYTES, stamps) if path.is_relative_to(self._folder) else b""
 
     def _appraisal(
         self, database: sqlite3.Connection, mention: Mention, picture: bytes, fresh: dict[bytes, bytes]
@@ -158,14 +158,10 @@ class FolderIndex:
             repr((mention.latex, mention.macros, mention.displayed)).encode() + picture
         ).digest()
         stored = database.execute("SELECT appraisal FROM appraisals WHERE digest = ?", (digest,)).fetchone()
-        if known := stored[0] if stored else fresh.get(digest):
-            appraisal: Appraisal | None = pickle.loads(known)
-        elif picture:
-            appraisal = appraise_picture(self._catalogues, mention, picture)
-        else:
-            appraisal = appraise_source(self._catalogues, mention)
-        if not known:
-            fresh[digest] = pickle.dumps(appraisal)
+        if not (known := stored[0] if stored else fresh.get(digest)):
+            new = appraise_picture(mention, picture) if picture else appraise_source(mention)
+            known = fresh[digest] = pickle.dumps(new and with_concepts(self._catalogues, new))
+        appraisal: Appraisal | None = pickle.loads(known)
         return appraisal
 
 
@@ -197,27 +193,6 @@ def _forget(database: sqlite3.Connection, page: str) -> None:
     database.execute("DELETE FROM words WHERE rowid IN (SELECT id FROM mentions WHERE page = ?)", (page,))
     database.execute("DELETE FROM mentions WHERE page = ?", (page,))
     database.execute("DELETE FROM pages WHERE path = ?", (page,))
-
-
-def _read(path: Path, most: int, stamps: dict[str, Stamp]) -> bytes:
-    """Stamped before it is read, so that a change in between is noticed. An unreadable file is empty."""
-    stamps[str(path)] = _stamp(str(path))
-    try:
-        return path.read_bytes() if path.is_file() and path.stat().st_size <= most else b""
-    except OSError:
-        return b""
-
-
-def _stamp(path: str) -> Stamp:
-    try:
-        status = os.stat(path)  # noqa: PTH116  (every query stamps every page, and pathlib doubles the cost)
-    except OSError:
-        return None
-    return status.st_ctime_ns, status.st_size
-
-
-def _unchanged(stamps: dict[str, Stamp]) -> bool:
-    return all(_stamp(path) == stamp for path, stamp in stamps.items())
 
 
 @cache

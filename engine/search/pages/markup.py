@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import islice
 from urllib.parse import parse_qs, unquote
 
 from lxml import etree
@@ -83,18 +84,16 @@ def _picture(image: Element) -> Written | None:
     path, _, query = address.partition("?")
     if source := parse_qs(query).get("latex"):
         return Written(unwrapped(source[0]), address)
-    if _DRAWING.search(alt):
+    if _DRAWING.search(alt) or "mw-file-element" in classes_of(image):  # Wikipedia's figures
         return None
-    marked = any(_MATHS_CLASS.search(each.get("class", "")) for each in (image, *_nearest_ancestors(image)))
+    marked = any(
+        _MATHS_CLASS.search(each.get("class", "")) for each in (image, *islice(image.iterancestors(), 2))
+    )
     # Converters also use alt texts such as "equation 3", which are no source.
     is_source = _TEX_IN_ALT.search(alt) or (marked and not re.fullmatch(r"[A-Za-z]{4}[\w .()-]*", alt))
     if alt and is_source and not _CUT_SHORT.search(alt):
         return Written(unwrapped(alt), address or None, "formulaDsp" in classes_of(image))
     return Written(None, address) if address and not _is_furniture(image, path) else Written("")
-
-
-def _nearest_ancestors(element: Element) -> list[Element]:
-    return [ancestor for ancestor, _ in zip(element.iterancestors(), range(2), strict=False)]
 
 
 def _is_furniture(image: Element, path: str) -> bool:
@@ -110,10 +109,13 @@ def _is_furniture(image: Element, path: str) -> bool:
 
 def _styled_text(element: Element) -> str:
     """Wikipedia sets simple formulas as text with raised and lowered parts, and fractions in spans."""
-    inner = (element.text or "") + "".join(_styled_text(child) + (child.tail or "") for child in element)
-    classes = classes_of(element)
-    if element.tag in ("style", etree.Comment) or "sr-only" in classes:
+    if (
+        not isinstance(element.tag, str)
+        or element.tag == "style"
+        or "sr-only" in (classes := classes_of(element))
+    ):
         return ""
+    inner = (element.text or "") + "".join(_styled_text(child) + (child.tail or "") for child in element)
     opener = r"\frac{" if "num" in classes else "{" if "den" in classes else None
     opener = {"sup": "^{", "sub": "_{"}.get(str(element.tag), opener)
     return f"{opener}{inner}}}" if opener else inner

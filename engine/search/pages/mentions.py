@@ -1,12 +1,15 @@
 """Each formula of a page, with the words around it."""
 
 import re
+from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice, takewhile
 
-from engine.search.pages.flow import RUN_IN_LEVEL, Section
+from engine.search.pages.flow import RUN_IN_LEVEL, Line, Section
 from engine.search.pages.markup import Written
-from engine.search.pages.tex import RELATION, bare, subject
+from engine.search.pages.tex import LONGEST_SOURCE, RELATION, bare, subject
 from engine.search.words import SMALL, listed, stems
 
 # Marks that stand among the words, for what is not a word.
@@ -21,6 +24,7 @@ _PUNCTUATION = re.compile(r"((?<!\b\w)[.!?](?=\s|$)|。)|([,;:()\[\]“”\"、�
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{2})(?=[A-Z])")
 _DEFINITIONS = re.compile(r"\\(?:(?:re)?newcommand|def|DeclareMathOperator)\b")
 _SHORTEST_EXPRESSION = 12
+_PLACE_IN_TEXT = 0.05
 
 
 @dataclass(frozen=True)
@@ -44,14 +48,14 @@ class Context:
 
 @dataclass(frozen=True)
 class Mention:
-    """`place` counts the displayed formulas before it on its subject. `aside` marks examples and proofs."""
+    """`place` counts earlier formulas on its subject, displayed ones in full. An example is an `aside`."""
 
     latex: str | None
     picture: str | None
     displayed: bool
     heading: str
     anchor: str | None
-    place: int
+    place: float
     aside: bool
     context: Context
     macros: str = ""
@@ -59,18 +63,19 @@ class Mention:
 
 def find_mentions(sections: Sequence[Section]) -> list[Mention]:
     """The formulas that could stand alone, in reading order. A lone symbol only helps to place others."""
-    mentions: list[Mention] = []
+    return list(islice(_mentions(sections), MOST_MENTIONS))
+
+
+def _mentions(sections: Sequence[Section]) -> Iterator[Mention]:
+    formulas = (formula for section in sections for formula in _formulas(section))
+    macros = " ".join(formula.latex or "" for formula in formulas if _defines(formula))[:LONGEST_SOURCE]
     trail: list[Section] = []
-    macros = " ".join(
-        formula.latex or "" for section in sections for formula in _formulas(section) if _defines(formula)
-    )
-    for subject_sections in _by_subject(sections):
-        first = subject_sections[0]
-        trail = [*(outer for outer in trail if outer.level < first.level), first]
-        mentions += _mentions_under(
-            [each for each in trail if not _is_plain(each)] or trail, subject_sections, macros
-        )
-    return mentions[:MOST_MENTIONS]
+    for group in _by_subject(sections):
+        trail = [*(outer for outer in trail if outer.level < group[0].level), group[0]]
+        if any(map(_formulas, group)):
+            yield from _mentions_under(
+                [each for each in trail if not _is_plain(each)] or trail, group, macros
+            )
 
 
 def _by_subject(sections: Sequence[Section]) -> list[list[Section]]:
@@ -90,61 +95,78 @@ def _is_plain(section: Section) -> bool:
 
 
 def _mentions_under(trail: Sequence[Section], sections: Sequence[Section], macros: str) -> Iterator[Mention]:
-    if not any(_formulas(section) for section in sections):
-        return
-    words: list[str] = []
-    placed: list[tuple[int, Written, Section]] = []
-    opening = None
-    for section in sections:
-        if section is not sections[0]:
-            words += [*stems(section.heading), PAUSE]
-        for line in section.lines:
-            if opening is None or (section.level < RUN_IN_LEVEL and not placed and line is section.lines[0]):
-                opening = len(words)
-            for piece in line:
-                if isinstance(piece, Written):
-                    placed.append((len(words), piece, section))
-                words += _words_of(piece)
-            # A paragraph that leads into a display is cut in mid-sentence.
-            if words and words[-1] not in MARKS:
-                words.append(PAUSE)
+    passage = _Passage(sections)
     headings = tuple(" ".join(_words_of(_CAMEL_CASE.sub(" ", each.heading))) for each in reversed(trail))
-    symbols: dict[str, list[int]] = {}
-    for at, formula, _ in placed:
-        if formula.latex and _mark(formula) == SYMBOL:
-            symbols.setdefault(subject(formula.latex), []).append(at)
-    place = 0
-    for at, formula, section in placed:
+    # Among formulas that have a source, a bare picture is most likely a figure.
+    has_sources = any(formula.latex for _, formula, _ in passage.formulas)
+    place = 0.0
+    for at, formula, section in passage.formulas:
         if _stands_alone(formula):
-            uses = sorted(symbols.get(subject(formula.latex or ""), []), key=lambda use: abs(use - at))[:3]
-            context = Context(
-                headings,
-                opening=" ".join(words[opening or 0 :][:WORDS_OF_OPENING]),
-                before=" ".join(words[max(0, at - WORDS_BEFORE) : at]),
-                after=" ".join(words[at + 1 : at + 1 + WORDS_AFTER]),
-                gloss=" ".join(_gloss(words, use) for use in uses if use != at),
-            )
-            aside = any(not _SIDE_HEADINGS.isdisjoint(stems(each.heading)) for each in (section, trail[-1]))
             yield Mention(
-                formula.latex, formula.picture, formula.displayed, _name(trail), sections[0].anchor,
-                place, aside, context, macros,
-            )  # fmt: skip
-            place += formula.displayed
+                latex=formula.latex,
+                picture=formula.picture,
+                displayed=formula.displayed,
+                heading=next((each for each in reversed(trail) if not _is_aside(each)), trail[-1]).heading,
+                anchor=sections[0].anchor,
+                place=place,
+                aside=_is_aside(section) or _is_aside(trail[-1]),
+                context=passage.context(at, formula, headings),
+                macros=macros,
+            )
+            if formula.latex or not has_sources:
+                place += 1 if formula.displayed else _PLACE_IN_TEXT
 
 
-def _gloss(words: Sequence[str], at: int) -> str:
-    """The clause that a symbol stands in, up to any other symbol."""
-    start = end = at
-    while start > max(0, at - WORDS_OF_GLOSS) and words[start - 1] not in MARKS - {PAUSE}:
-        start -= 1
-    while end < min(len(words) - 1, at + WORDS_OF_GLOSS) and words[end + 1] not in MARKS:
-        end += 1
-    return " ".join((*words[start : end + 1], STOP))
+class _Passage:
+    """The words on one subject, and where its formulas stand among them."""
+
+    def __init__(self, sections: Sequence[Section]) -> None:
+        self.formulas: list[tuple[int, Written, Section]] = []
+        self._words: list[str] = []
+        self._symbols: dict[str, list[int]] = defaultdict(list)
+        self._opening = 0
+        for section in sections:
+            if section is not sections[0]:
+                self._words += [*stems(section.heading), PAUSE]
+            # What comes before a manual's "Detailed description" is only a table of contents.
+            if section.level < RUN_IN_LEVEL and section.lines and not self.formulas:
+                self._opening = len(self._words)
+            for line in section.lines:
+                self._add(line, section)
+
+    def context(self, at: int, formula: Written, headings: tuple[str, ...]) -> Context:
+        words = self._words
+        uses = self._symbols.get(subject(formula.latex or ""), [])
+        nearest = bisect(uses, at)
+        return Context(
+            headings,
+            opening=" ".join(words[self._opening : self._opening + WORDS_OF_OPENING]),
+            before=" ".join(words[max(0, at - WORDS_BEFORE) : at]),
+            after=" ".join(words[at + 1 : at + 1 + WORDS_AFTER]),
+            gloss=" ".join(self._gloss(use) for use in uses[max(0, nearest - 2) : nearest + 1] if use != at),
+        )
+
+    def _add(self, line: Line, section: Section) -> None:
+        for piece in line:
+            if isinstance(piece, Written):
+                self.formulas.append((len(self._words), piece, section))
+                if piece.latex and _mark(piece) == SYMBOL:
+                    self._symbols[subject(piece.latex)].append(len(self._words))
+            self._words += _words_of(piece)
+        # No full stop: a paragraph that leads into a display ends in mid-sentence.
+        if self._words and self._words[-1] not in MARKS:
+            self._words.append(PAUSE)
+
+    def _gloss(self, at: int) -> str:
+        """The clause that a symbol stands in, up to any other symbol."""
+        earlier = self._words[max(0, at - WORDS_OF_GLOSS) : at][::-1]
+        before = list(takewhile(lambda word: word == PAUSE or word not in MARKS, earlier))[::-1]
+        after = takewhile(lambda word: word not in MARKS, self._words[at + 1 : at + 1 + WORDS_OF_GLOSS])
+        return " ".join((*before, SYMBOL, *after, STOP))
 
 
-def _name(trail: Sequence[Section]) -> str:
-    telling = (each.heading for each in reversed(trail) if _SIDE_HEADINGS.isdisjoint(stems(each.heading)))
-    return next(filter(None, telling), trail[-1].heading)
+def _is_aside(section: Section) -> bool:
+    return section.level > 0 and not _SIDE_HEADINGS.isdisjoint(stems(section.heading))
 
 
 def _formulas(section: Section) -> list[Written]:

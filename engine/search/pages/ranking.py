@@ -4,6 +4,8 @@ The published signals are here in graded form: a line of its own, the term close
 formula, and being the first such. The weights were set by hand on the pages that `docs/search.md` names.
 """
 
+from itertools import takewhile
+
 from engine.search.pages.appraisal import Appraisal
 from engine.search.pages.mentions import DISPLAY, MARKS, STATEMENT, STOP, SYMBOL, Mention
 from engine.search.pages.term import Term
@@ -15,7 +17,7 @@ LEAST_SCORE = 0.05
 LEAD_IN = 0.6
 SUBJECT = 0.55
 NAMED_AFTER = 0.35
-GLOSS = 0.35
+GLOSS = 0.55
 SCATTERED = 0.1
 OWN_WORDS = 0.3
 ANNOTATOR = 0.5
@@ -87,7 +89,7 @@ def _in_headings(term: Term, headings: tuple[str, ...]) -> float:
 
 
 def _in_opening(term: Term, opening: str) -> float:
-    sentence = opening.partition(f" {STOP}")[0].split()
+    sentence = list(takewhile(lambda word: word not in (STOP, DISPLAY), opening.split()))
     return max((found.fit * 0.98**found.start for found in term.occurrences(sentence)), default=0)
 
 

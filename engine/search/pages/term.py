@@ -1,9 +1,10 @@
 """A term, and the places where a text speaks of it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from engine.search.names import Names
+from engine.search.names import Names, titles_of
 from engine.search.pages.mentions import MARKS, STOP
 from engine.search.words import KINDS, SMALL, VOCABULARY, keywords, listed
 
@@ -22,6 +23,7 @@ _HARMLESS = SMALL | KINDS | MARKS | listed("neutral")
 _ASPECTS = _HARMLESS | listed("aspects")
 _SORTS = [frozenset(keywords(line)) for line in VOCABULARY["sorts"]]
 _SORT_WORDS = frozenset().union(*_SORTS) - KINDS
+_FROM_A_NAME = re.compile(r"(?<=\w{5})ian\b")  # a Lagrangian strain is a Lagrange strain
 _ARTICLES = ("the", "a", "an")
 
 
@@ -57,13 +59,15 @@ class Term:
 
     def __init__(self, text: str, names: Names) -> None:
         self._names = names
+        self._seen: dict[tuple[str, ...], list[Occurrence]] = {}
         matches = names.match(text)
         least = max(SAME_CONCEPT, matches[0].score - 0.05) if matches else 0
         concepts = [match.concept for match in matches if match.score >= least]
         self.concepts = frozenset(concept.name for concept in concepts)
         typed = keywords(text)
         standings = {typed: 1.0}
-        for other in (name for concept in concepts[:2] for name in (concept.name, *concept.aliases)):
+        others = [name for concept in concepts[:2] for name in titles_of(concept)]
+        for other in (_FROM_A_NAME.sub("", text), *others):
             standings.setdefault(keywords(other), OTHER_NAME)
         phrases = (
             self._phrase(words[:MOST_WORDS], standing) for words, standing in standings.items() if words
@@ -85,7 +89,14 @@ class Term:
     def fit(self, words: Sequence[str]) -> float:
         return max((found.fit for found in self.occurrences(words)), default=0)
 
-    def occurrences(self, words: Sequence[str]) -> Iterator[Occurrence]:
+    def occurrences(self, words: Sequence[str]) -> list[Occurrence]:
+        """Remembered, because the formulas of a section share their headings and much of their text."""
+        key = tuple(words)
+        if key not in self._seen:
+            self._seen[key] = list(self._find(key))
+        return self._seen[key]
+
+    def _find(self, words: Sequence[str]) -> Iterator[Occurrence]:
         for phrase in self.phrases:
             places = [place for place, word in enumerate(words) if word in phrase.shares]
             for run in _runs(places, words):

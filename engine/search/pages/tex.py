@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 
+LONGEST_SOURCE = 4000
+
 _DISPLAYS = r"(?:equation|displaymath|eqnarray|align|alignat|gather|multline|flalign)\*?"
-# The bounds keep a page of unclosed delimiters from taking quadratic time.
+# No formula reaches over the next opener, so a page of unclosed delimiters takes linear time.
 _DELIMITED = (
-    r"(?<!\\)(?:\\\((?P<inline>.{1,2000}?)\\\)|\\\[(?P<display>.{1,4000}?)(?<!\\)\\\]"
-    r"|\$\$(?P<dollars>.{1,4000}?)\$\$|\$latex (?P<wordpress>[^$]+)\$"
-    rf"|(?P<whole>\\begin\{{(?P<name>{_DISPLAYS})\}}.{{1,4000}}?\\end\{{(?P=name)\}})"
+    r"(?<!\\)(?:\\\((?P<inline>(?:(?!\\\().)+?)\\\)|\\\[(?P<display>(?:[^\\]|\\[^\[\]])++)\\\]"
+    r"|\$\$(?P<dollars>.+?)\$\$|\$latex (?P<wordpress>[^$]+)\$"
+    rf"|(?P<whole>\\begin\{{(?P<name>{_DISPLAYS})\}}(?:(?!\\begin\{{(?P=name)\}}).)+?\\end\{{(?P=name)\}})"
 )
 _IN_TEXT = re.compile(_DELIMITED + ")", re.DOTALL)
 _IN_TEXT_WITH_DOLLARS = re.compile(_DELIMITED + r"|\$(?P<dollar>[^$]+)\$)", re.DOTALL)
@@ -37,6 +39,8 @@ def split_text(text: str, *, dollars: bool) -> Iterator[tuple[str, str | None, b
 
 def unwrapped(source: str) -> str:
     """One line of TeX without its delimiters, its label or the punctuation of the sentence around it."""
+    if len(source) > LONGEST_SOURCE:
+        return ""
     source = " ".join(_UNSEEN.sub("", source).split())
     while wrapper := _WRAPPERS.fullmatch(source):
         source = wrapper[wrapper.lastindex or 0].strip()
