@@ -8,11 +8,10 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from engine.vision.ink import stretch
-from training.data.picture import Picture
+from training.data.picture import LARGE_EM, Picture
 
 _Filter = Image.Resampling
 _FILTERS = {_Filter.BOX: 5, _Filter.BILINEAR: 2, _Filter.HAMMING: 1, _Filter.LANCZOS: 2}
-_LARGE_EM = 28  # from here up, a pixel more or less is a change of weight and not of shape
 _RAMP = np.arange(256) / 255
 
 
@@ -28,7 +27,7 @@ def damage(picture: Picture, random: Random) -> Picture:
         size, start = (image.width, image.height + math.ceil(rise)), -rise * (slope > 0)
         image = image.transform(size, Image.Transform.AFFINE, (1, 0, 0, slope, 1, start), _Filter.BILINEAR)
         boxes[:, 1::2] -= slope * boxes[:, ::2] + start
-    if em >= _LARGE_EM:
+    if em >= LARGE_EM:
         image = _reweigh(image, random)
         (low, high), *_ = random.choices(((10.5, 12), (12, 15), (15, 22), (22, em)), (1, 6, 3, 2))
         em = random.uniform(low, high)
@@ -39,7 +38,11 @@ def damage(picture: Picture, random: Random) -> Picture:
         (resampling,) = random.choices(list(_FILTERS), list(_FILTERS.values()))
         image = image.resize(size, resampling, (left, top, *image.size))
         boxes = (boxes - (left, top) * 2) * (scale * 2)
-    image = _retone(image, em, random)
+    image = (
+        _matte(image, random)
+        if random.random() < (0.35 if picture.em < 19 else 0.05)
+        else _retone(image, em, random)
+    )
     if photographed or random.random() < 0.12:
         image = image.filter(ImageFilter.GaussianBlur(random.uniform(0.015, 0.045) * em))
     if photographed:
@@ -53,16 +56,16 @@ def damage(picture: Picture, random: Random) -> Picture:
 
 
 def _reweigh(image: Image.Image, random: Random) -> Image.Image:
-    """Ghostscript inks every pixel that a glyph touches, so LaTeX2HTML's pictures are heavy."""
+    """Some rasterisers ink every pixel that a glyph touches, and some screens thin the strokes."""
     chance = random.random()
-    if chance < 0.3:
+    if chance < 0.2:
         least = random.choice((1, 10, 30, 60, 100))
         return image.point([0] * least + [255] * (256 - least))
-    if chance < 0.38:
+    if chance < 0.26:
         return image.filter(ImageFilter.BoxBlur(0.5)).point(
             _levels((_RAMP * random.uniform(1.3, 2.5)).clip(0, 1))
         )
-    return image.point(_levels(_RAMP ** random.uniform(1, 2))) if chance < 0.5 else image
+    return image.point(_levels(_RAMP ** random.uniform(1, 2))) if chance < 0.4 else image
 
 
 def _retone(image: Image.Image, em: float, random: Random) -> Image.Image:
@@ -75,6 +78,12 @@ def _retone(image: Image.Image, em: float, random: Random) -> Image.Image:
         steps = random.choice((4, 5, 7, 9, 15))
         tones = (tones * steps).round() / steps
     return image.point(_levels(tones))
+
+
+def _matte(image: Image.Image, random: Random) -> Image.Image:
+    """LaTeX2HTML draws on grey and then makes that grey clear, so the faintest edge comes out dark."""
+    steps, lift = (_RAMP * 15).round() / 15, random.uniform(0.15, 0.36)
+    return image.point(_levels((lift + (1 - lift) * steps) * (steps > 0)))
 
 
 def _levels(tones: np.ndarray) -> list[int]:

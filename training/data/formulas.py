@@ -20,6 +20,8 @@ def formulas(real: Sequence[Row], random: Random, *, longest: int = 64) -> Itera
             row = _Changer(grammar, random).row(_part(random.choice(real), longest, random))
         else:
             row = grammar.formula()
+        if row and not isinstance(row[-1], Table) and random.random() < 0.25:
+            row += (Symbol(random.choice(".,.,;"), "operator"),)
         # A long formula costs as much as several short ones, and teaches less than they do.
         if printable(row) and 0 < glyph_count(row) <= random.uniform(longest / 3, longest):
             yield row
@@ -43,6 +45,7 @@ class _Changer:
         self._grammar, self._random = grammar, random
         self._renaming = random.choice((0, 0.15, 0.5))
         self._limits = random.random() < 0.6
+        self._bolding = 0.6 * (random.random() < 0.1)
         self._letters: dict[str, Symbol | None] = {}
 
     def row(self, row: Row) -> Row:
@@ -82,4 +85,5 @@ class _Changer:
             self._letters[symbol.text] = (
                 self._grammar.letter() if self._random.random() < self._renaming else None
             )
-        return replace(self._letters[symbol.text] or symbol)
+        letter = self._letters[symbol.text] or symbol
+        return replace(letter, font="bold" if self._random.random() < self._bolding else letter.font)

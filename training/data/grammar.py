@@ -1,6 +1,8 @@
 """Random formulas that look like maths and mean nothing, so that a reader must look and not guess."""
 
+import tomllib
 from collections.abc import Callable
+from pathlib import Path
 from random import Random
 from string import ascii_lowercase, ascii_uppercase
 from typing import TypeVar
@@ -23,11 +25,7 @@ from engine.vision.reader.alphabet import BINARY_SIGNS, LARGE_SIGNS, LETTERS, OR
 
 T = TypeVar("T")
 
-_FUNCTIONS = ["sin", "cos", "tan", "log", "ln", "exp", "sin", "cos", "log", "ln", "exp", "cot", "sec", "csc", "sinh", "cosh", "tanh", "arcsin", "arccos", "arctan", "det", "dim", "ker", "max", "min", "arg", "deg", "gcd", "Pr", "Var", "Cov", "tr", "Tr", "diag", "rank", "sgn", "sign", "erf", "Re", "Im", "div", "grad", "curl", "mod", "lg"]
-_LIMITED = ["lim", "lim", "lim", "max", "min", "sup", "inf", "argmax", "argmin"]
-_LABELS = ["max", "min", "in", "out", "eff", "tot", "total", "ref", "avg", "rms", "new", "old", "net", "ext", "int", "opt", "obs", "exp", "crit", "eq", "sat", "abs", "rel", "init", "final", "true", "pred", "loss", "gain", "left", "right", "mean", "sys", "gas", "kin", "pot", "th", "const", "step", "size", "error", "rate", "time", "mass", "count", "value"]
-_PROSE = ["if ", "if ", "for ", "for all ", "otherwise", "else", "and ", "where ", "with ", "when ", "or ", "such that "]
-_UNITS = ["m", "s", "kg", "J", "K", "N", "W", "Hz", "mol", "Pa", "V", "A", "cm", "km", "eV", "rad", "dB"]
+_WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
 _ALPHABETS = {
     ascii_lowercase + "xxxyntfabk": 10,
     ascii_uppercase: 5,
@@ -74,10 +72,10 @@ class Grammar:
             lambda: (*self._term(1), *_signs("="), self._matrix(), *self._maybe(0.3, self._matrix)): 3,
             lambda: (self._matrix(), *self._maybe(0.5, self._matrix), *_signs("="), *self._term(1)): 1,
             lambda: (self._lines(),): 3,
+            self._sentence: 6,
         })  # fmt: skip
         row: Row = build()
-        ending = self._pick({"": 8, ".": 1, ",": 1})
-        return row if isinstance(row[-1], Table) else row + _signs(ending)
+        return row
 
     def letter(self) -> Symbol:
         if self._chance(0.035):
@@ -96,6 +94,24 @@ class Grammar:
 
     def _pick(self, weights: dict[T, float]) -> T:
         return self._random.choices(list(weights), list(weights.values()))[0]
+
+    def _any(self, kind: str) -> str:
+        word: str = self._random.choice(_WORDS[kind].split())
+        return word.replace("_", " ")
+
+    def _prose(self, most: int) -> str:
+        kinds = [self._pick({"prose": 3, "labels": 1}) for _ in range(self._random.randint(1, most))]
+        return " ".join(self._word().text if self._chance(0.1) else self._any(kind) for kind in kinds)
+
+    def _sentence(self) -> Row:
+        """A formula in a line of text."""
+        before = self._prose(4)
+        after = self._maybe(0.6, lambda: Symbol(f" {self._prose(3)}", "text"))
+        return (
+            Symbol(f"{before.capitalize() if self._chance(0.5) else before} ", "text"),
+            *self._statement(1),
+            *after,
+        )
 
     def _chance(self, probability: float) -> bool:
         return self._random.random() < probability
@@ -152,12 +168,16 @@ class Grammar:
 
     def _variable(self, depth: int) -> Node:
         node: Node = self.letter()
-        if self._chance(0.08):
-            if self._chance(0.15):
+        if self._chance(0.1):
+            if self._chance(0.2):
                 return Accent((self._scripted(node, 0, 1),), self._pick(_ORNAMENTS))
             node = Accent((node,), self._pick(_ORNAMENTS))
         node = self._scripted(node, depth, 0.5 if depth >= 0 else 0.18)
-        return self._scripted(node, 0, 0.04) if isinstance(node, Scripts) and not node.sup else node
+        return (
+            self._scripted(node, 0, 0.07)
+            if isinstance(node, Scripts) and not (node.sub and node.sup)
+            else node
+        )
 
     def _scripted(self, base: Node, depth: int, probability: float) -> Node:
         if depth < -1 or not self._chance(probability):
@@ -171,7 +191,7 @@ class Grammar:
         if self._chance(0.35):
             return (Symbol(self._random.choice("0001112223456789"), "number"),)
         letter = Symbol(self._random.choice("iijknmt"), "letter") if self._chance(0.4) else self.letter()
-        return (self._scripted(letter, min(depth, 0) - 1, 0.13),)
+        return (self._scripted(letter, min(depth, 0) - 1, 0.2),)
 
     def _index(self, depth: int) -> Row:
         build = self._pick({
@@ -179,7 +199,7 @@ class Grammar:
             lambda: self._small(depth) + self._small(-1): 5,
             lambda: self._small(depth) + _signs(self._random.choice("+−")) + self._small(-1): 3.5,
             lambda: self._small(-1) + _signs(",") + self._index(depth): 3,
-            lambda: self._spelled(self._random.choice(_LABELS)): 2.5,
+            lambda: self._spelled(self._any("labels")): 2.5,
             lambda: (self._word(),): 0.6,
             lambda: (self.number(),): 1.5,
             lambda: (Fenced("(", self._index(-1), ")"),): 0.7,
@@ -228,9 +248,9 @@ class Grammar:
 
     def _function(self, depth: int) -> Row:
         *before, last = (
-            self._spelled(self._random.choice(_FUNCTIONS))
+            self._spelled(self._any("functions"))
             if self._chance(0.3)
-            else (Symbol(self._random.choice(_FUNCTIONS), "name"),)
+            else (Symbol(self._any("functions"), "name"),)
         )
         argument = (Fenced("(", self._sum(depth), ")"),) if self._chance(0.6) else self._term(0)
         return (*before, self._scripted(last, -1, 0.12), *argument)
@@ -243,9 +263,9 @@ class Grammar:
             relation = "→" if sign == "lim" else self._pick({"=": 10, "∈": 2, "≠": 0.5, "<": 0.5, "≥": 0.5})
             sub = self._small(-1) + _signs(relation) + self._pick({self._small(0): 6, _signs("∞"): 1})
         if sign == "lim":
-            return Scripts(
-                Symbol(self._random.choice(_LIMITED), "name"), sub, limits=self._chance(0.8)
-            ), *self._term(depth)
+            return Scripts(Symbol(self._any("limited"), "name"), sub, limits=self._chance(0.8)), *self._term(
+                depth
+            )
         sup = self._pick({(): 3, _signs("∞"): 1.5, self._index(1): 5})
         node: Node = Symbol(sign, "operator")
         if self._chance(0.88):
@@ -286,7 +306,7 @@ class Grammar:
             lambda: (Scripts(Accent(self._sum(0), "underbrace"), self._index(0), limits=True),): 0.7,
             lambda: (Scripts(Accent(self._sum(0), "overbrace"), (), self._index(0), limits=True),): 0.3,
             lambda: (Scripts(*_signs(self._random.choice("=→")), sup=self._index(0), limits=True),): 0.6,
-            lambda: (self.number(), Space(0.2), Symbol(self._random.choice(_UNITS), "name")): 2,
+            lambda: (self.number(), Space(0.2), Symbol(self._any("units"), "name")): 2,
             lambda: (self.number(), *_signs(self._random.choice("××·")), self._power_of_ten()): 3,
         })  # fmt: skip
         row: Row = build()
@@ -297,13 +317,13 @@ class Grammar:
         return Scripts(Symbol("10", "number"), sup=exponent)
 
     def _aside(self) -> Row:
-        words = self._maybe(0.4, lambda: Symbol(self._random.choice(_PROSE), "text"))
+        words = self._maybe(0.4, lambda: Symbol(self._any("conditions"), "text"))
         space = Space(1 if words else self._pick({0: 3, 0.3: 1, 1: 3, 2: 1}))
         return *_signs("," * (space.ems < 1 or self._chance(0.5))), space, *words
 
     def _cases(self) -> Fenced:
         def condition() -> Row:
-            words = self._maybe(0.5, lambda: Symbol(self._random.choice(_PROSE), "text"))
+            words = self._maybe(0.5, lambda: Symbol(self._any("conditions"), "text"))
             return *words, *self._term(0), *_signs(self._random.choice("<>≤≥=≠∈")), *self._term(0)
 
         comma = "," * self._chance(0.4)

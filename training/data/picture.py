@@ -18,6 +18,7 @@ from engine.vision.reader.geometry import Floats
 # A node, and which of its glyphs: a symbol's nth character, or 0 and 1 for an opening and a closing bracket.
 Owner = tuple[Node, int]
 
+LARGE_EM = 28  # pixels from which one more or less changes a glyph's weight, and not its shape
 MOST_GLYPHS = 200
 _SHADES = 16  # to a channel
 # Few of all colours are used, so that the blend where two glyphs overlap is seldom a third glyph's.
@@ -25,7 +26,8 @@ _CODES = np.array(Random(0).sample(range(1, _SHADES**3), MOST_GLYPHS))
 COLOURS = [(code // 256 * 17, code // 16 % 16 * 17, code % 16 * 17) for code in _CODES.tolist()]
 _GLYPH_OF_CODE = np.zeros(_SHADES**3, np.int32)
 _GLYPH_OF_CODE[_CODES] = np.arange(1, MOST_GLYPHS + 1)
-_SOLID = 48  # below this opacity, rounding spoils a pixel's colour
+_SOLID = 48  # the opacity from which rounding moves a pixel's colour by no more than:
+_ROUNDING = 3
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ class Paints:
         ink = pixels[..., 3].copy()
         solid = ink >= _SOLID
         glyphs = np.zeros(ink.shape, np.int32)
-        glyphs[solid] = _GLYPH_OF_CODE[(pixels[solid][:, :3].astype(np.int32) + 8) // 17 @ (256, 16, 1)]
+        shades, rest = np.divmod(pixels[solid][:, :3].astype(np.int32) + _ROUNDING, 17)
+        glyphs[solid] = _GLYPH_OF_CODE[shades @ (256, 16, 1)] * (rest <= 2 * _ROUNDING).all(axis=1)
         found = ndimage.find_objects(glyphs, len(self._owners))
         if not self._owners or not all(found):
             return None

@@ -1,4 +1,4 @@
-"""Typesets with TeX and dvipng, in Computer Modern above all."""
+"""Typesets with TeX, through dvipng or Ghostscript, in Computer Modern above all."""
 
 import shutil
 import subprocess
@@ -27,7 +27,7 @@ from engine.notation.layout import (
 )
 from engine.notation.write_latex import write_latex
 from engine.vision.reader.alphabet import LARGE_SIGNS, LETTERS
-from training.data.picture import COLOURS, Paints, Typeset
+from training.data.picture import COLOURS, LARGE_EM, Paints, Typeset
 from training.data.spelling import font_of, spell
 
 # MathJax and KaTeX shrink the 10-point design for scripts, where TeX has wider ones for each size.
@@ -56,10 +56,13 @@ _FONTS: dict[Font, str] = {
 }  # fmt: skip
 _OWN_SPELLING = {"′": r"\prime", "-": r"\mbox{-}", "_": r"\_", "|": "|", "‖": r"\|", "∙": r"\bullet", "": "."}
 _POINTS_PER_INCH = 72.27
+_LATEX = "latex -interaction=nonstopmode -halt-on-error -no-shell-escape pages.tex"
+_PAGE = 34, 7  # ems; Ghostscript cannot fit a page to its ink
+_OLD_HINTING = "-dDisableFAPI -dAlignToPixels=1"  # snaps strokes to pixels, as in older manuals
 
 
 def available() -> bool:
-    return all(map(shutil.which, ("latex", "dvipng")))
+    return all(map(shutil.which, ("latex", "dvips", "dvipng", "gs")))
 
 
 def typeset(rows: Sequence[Row], em: float, random: Random) -> list[Typeset]:
@@ -67,21 +70,21 @@ def typeset(rows: Sequence[Row], em: float, random: Random) -> list[Typeset]:
     (preamble,) = random.choices(list(_PREAMBLES), list(_PREAMBLES.values()))
     ((size, script, smallest),) = random.choices(list(_SIZES), list(_SIZES.values()))
     dpi = round(em / size * _POINTS_PER_INCH)
-    writers = [_Writer(Paints(), random, random.random() < 0.55, random.random() < 0.3) for _ in rows]
+    writers = [
+        _Writer(Paints(), random, *(random.random() < share for share in (0.55, 0.3, 0.3))) for _ in rows
+    ]
     source = [
         rf"\documentclass{{article}}\usepackage{{amsmath,amssymb,mathrsfs}}{preamble}",
+        r"\def\p#1{\special{color rgb #1}}\hoffset-68pt \voffset-68pt",
         rf"\DeclareMathSizes{{{size}}}{{{size}}}{{{script}}}{{{smallest}}}",
-        rf"\def\p#1{{\special{{color rgb #1}}}}\begin{{document}}\fontsize{{{size}}}{{{1.2 * size}}}\selectfont",
+        rf"\begin{{document}}\fontsize{{{size}}}{{{1.2 * size}}}\selectfont",
         *(writer.page(row) for writer, row in zip(writers, rows, strict=True)),
         r"\end{document}",
     ]
     with TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "pages.tex").write_text("\n".join(source), encoding="utf-8")
-        for command in (
-            "latex -interaction=nonstopmode -halt-on-error -no-shell-escape pages.tex",
-            f"dvipng -q -T tight -D {dpi} -bg Transparent --truecolor -z 1 -o %d.png pages.dvi",
-        ):
+        for command in (_LATEX, *_rasterisers(size, dpi, em, random)):
             done = subprocess.run(command.split(), cwd=folder, capture_output=True, check=False)
             if done.returncode:
                 raise RuntimeError(f"{command} failed: {(done.stdout + done.stderr)[-800:]!r}")
@@ -90,6 +93,18 @@ def typeset(rows: Sequence[Row], em: float, random: Random) -> list[Typeset]:
             for page, (writer, row) in enumerate(zip(writers, rows, strict=True), 1)
         )
         return [formula for formula in found if formula]
+
+
+def _rasterisers(size: float, dpi: int, em: float, random: Random) -> list[str]:
+    """Ghostscript is the slower, and its own fit to the pixels shows only in small type."""
+    if em >= LARGE_EM or random.random() < 0.2:
+        return [f"dvipng -q -T tight -D {dpi} -bg Transparent --truecolor -z 1 -o %d.png pages.dvi"]
+    bits = random.choice((4, 4, 4, 4, 2))
+    hinting = _OLD_HINTING * (random.random() < (0.65 if em < 19 else 0.2))
+    return [
+        f"dvips -q -T {_PAGE[0] * size:.0f}pt,{_PAGE[1] * size:.0f}pt pages.dvi -o pages.ps",
+        f"gs -q -sDEVICE=pngalpha -r{dpi} -dTextAlphaBits={bits} {hinting} -o %d.png pages.ps",
+    ]
 
 
 @cache
@@ -106,6 +121,7 @@ class _Writer:
     random: Random
     slanted_bold: bool
     stretch_all: bool
+    sans_prose: bool
 
     def page(self, row: Row) -> str:
         style = r"\displaystyle" if self.random.random() < 0.75 else r"\textstyle"
@@ -158,6 +174,8 @@ class _Writer:
     def _letter(self, symbol: Symbol, character: str) -> str:
         font = font_of(symbol, character)
         command = _FONTS.get(font)
+        if font == "upright" and symbol.role == "text" and self.sans_prose:
+            command = _FONTS["sans"]
         if font == "fraktur" and character in "RI":
             return r"\Re " if character == "R" else r"\Im "
         if font == "bold" and (not character.isascii() or (self.slanted_bold and symbol.role == "letter")):
@@ -203,7 +221,7 @@ class _Writer:
         return f"{opening}{left}{_command(node.open)}{body}{closing}{right}{_command(node.close)}"
 
     def _table(self, table: Table) -> str:
-        body = r"\\".join("{}" + "&".join(map(self._row, cells)) for cells in table.rows)
+        body = r"\\".join(r"\relax " + "&".join(map(self._row, cells)) for cells in table.rows)
         columns = max(map(len, table.rows))
         if table.kind == "aligned":
             environment = "aligned" if columns > 1 else "gathered"

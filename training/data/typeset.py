@@ -16,7 +16,8 @@ def typeset(rows: Iterable[Row], random: Random, *, run: int = 125) -> Iterator[
     """
     waiting = iter(rows)
     while batch := list(islice(waiting, run)):
-        typesetter = tex if random.random() < 0.68 and tex.available() else typst
+        typesetter = tex if random.random() < 0.72 and tex.available() else typst
         # Large pictures are for `damage` to shrink. Small ones have the typesetter's own fit to the pixels.
-        em = random.uniform(30, 42) if random.random() < 0.75 else random.uniform(13, 26)
+        sizes = {(30, 42): 10, (12, 14.5): 1.5, (14.5, 17): 5, (17, 27.5): 3.5}
+        em = random.uniform(*random.choices(list(sizes), list(sizes.values()))[0])
         yield from typesetter.typeset(batch, em, random)

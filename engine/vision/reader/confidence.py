@@ -1,0 +1,43 @@
+"""The chance that a reading is right: a logistic model, fitted on pictures that the networks never saw."""
+
+import json
+import math
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from scipy import special
+
+from engine.vision.reader.geometry import Floats
+from engine.vision.reader.sighting import Sighting
+
+WEIGHTS_FILE = "confidence.json"
+_SHARP_EM = 16  # pixels from which larger type is no easier to read
+
+
+def evidence(sighting: Sighting, chances: Floats, em: float) -> dict[str, float]:
+    """`chances` are logs, one for each glyph, and `em` is the type's size in the file's pixels."""
+    surprise = float(-chances.sum())
+    return {
+        "constant": 1,
+        "surprise": math.log(surprise + 1e-3),
+        "great surprise": math.log1p(surprise),
+        "weakest peak": float(sighting.peaks.min()),
+        "mean peak": float(sighting.peaks.mean()),
+        "spot thrown out": sighting.doubt,
+        "unexplained ink": math.log1p(sighting.unexplained / 4),
+        "glyphs": math.log(len(chances)),
+        "small type": max(math.log(_SHARP_EM / em), 0),
+        "wrong scale": abs(sighting.oversize),
+    }
+
+
+def confidence(found: dict[str, float], models: Path) -> float:
+    weights = _weights(models / WEIGHTS_FILE)
+    return float(special.expit(np.dot([weights[name] for name in found], list(found.values()))))
+
+
+@cache
+def _weights(file: Path) -> dict[str, float]:
+    weights: dict[str, float] = json.loads(file.read_bytes())
+    return weights
