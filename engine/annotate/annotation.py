@@ -6,6 +6,7 @@ from engine.annotate.finding import Finding
 from engine.annotate.index import Index, load_index
 from engine.annotate.names import find_names
 from engine.notation.layout import Node, Row, Symbol, rows_of, walk
+from engine.notation.limits import bounded_recursion
 from engine.notation.meaning.write import write_term
 from engine.notation.write_latex import write_latex
 from engine.notation.write_mathml import write_mathml
@@ -24,7 +25,8 @@ def annotate_row(
 def annotate_with(
     index: Index, row: Row, *, words: str = "", theme: Theme | None = None, sure: bool = True
 ) -> Annotation:
-    findings = find_names(index, row, words)
+    with bounded_recursion():
+        findings = find_names(index, row, words)
     parts = [finding for finding in findings if not finding.whole]
     position = {node: place for place, node in enumerate(walk(row))}
     # Numbers run from left to right, and two names for one place share theirs.

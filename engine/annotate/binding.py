@@ -4,6 +4,7 @@ import math
 
 from engine.annotate.evidence import agreement, letter_worth
 from engine.annotate.pattern import Pattern, Variable
+from engine.annotate.state import State
 from engine.notation.meaning.term import Spelling, Term
 from engine.notation.meaning.tokens import spelled
 
@@ -19,7 +20,7 @@ def binding_cost(pattern: Pattern, variable: Variable, target: Term, bound: dict
         return math.inf
     if target.value is not None:
         return _number_cost(pattern, variable, target)
-    twice = _SAME_AS_ANOTHER if any(other.key == target.key for other in bound.values()) else 0
+    twice = (_SAME_AS_ANOTHER + pattern.doubt) * any(other.key == target.key for other in bound.values())
     if spelling := target.spelling or _word(target):
         share = agreement(variable.spellings, variable.meaning, spelling)
         worth = min(variable.worth, letter_worth(spelling, measured=pattern.physical))
@@ -34,7 +35,7 @@ def binding_cost(pattern: Pattern, variable: Variable, target: Term, bound: dict
         return (
             twice + variable.worth + (0 if variable.use == "function" else 0.2 if pattern.identity else 0.6)
         )
-    return twice + variable.worth + pattern.doubt + (1.0 if pattern.physical else 0.3)
+    return twice + variable.worth + pattern.doubt + (2.5 if variable.use == "function" else 1.0)
 
 
 def agreements(pattern: Pattern, bindings: dict[str, Term]) -> list[float | None]:
@@ -50,17 +51,22 @@ def agreements(pattern: Pattern, bindings: dict[str, Term]) -> list[float | None
     ]
 
 
-def entanglement(pattern: Pattern, bindings: dict[str, Term]) -> float:
-    """The cost of an expression that stands for one quantity and holds another: `5x` is no coefficient of x."""
+def entanglement(pattern: Pattern, state: State) -> float:
+    """The cost of letters that stand for one quantity and also turn up elsewhere.
+
+    `5x` is no coefficient of x, and three summands of a quartic are no quadratic.
+    """
     if pattern.identity:
         return 0
-    letters = {term.key for term in bindings.values() if term.op == "letter"}
-    expressions = (
+    letters = {term.key for term in state.bindings.values() if term.op == "letter"}
+    others = [
         term
-        for key, term in bindings.items()
+        for key, term in state.bindings.items()
         if not term.spelling and pattern.variables[key].use != "function"
-    )
-    return _ENTANGLED * sum(any(node.key in letters for node in term.walk()) for term in expressions)
+    ]
+    if pattern.kind == "sum" and not pattern.on_sight:
+        others += state.spare
+    return _ENTANGLED * sum(any(node.key in letters for node in term.walk()) for term in others)
 
 
 def _number_cost(pattern: Pattern, variable: Variable, number: Term) -> float:
@@ -85,8 +91,8 @@ def _mismatch(pattern: Pattern, variable: Variable, spelling: Spelling) -> float
         return _OTHER_FUNCTION
     if variable.use == "index":
         return 0
-    if pattern.kind == "cleared" and not pattern.general:
-        return math.inf if pattern.physical else 2 * pattern.doubt  # rearranging is freedom enough
+    if pattern.kind == "cleared":  # rearranging is freedom enough
+        return math.inf if pattern.physical else 0.3 + 2 * pattern.doubt
     taken_from_another = f"'{spelling}" in pattern.variables
     # What a long definition is called on its left says little against it.
     doubt = min(pattern.doubt, 1.3) if variable.use == "subject" else pattern.doubt

@@ -3,32 +3,43 @@
 import math
 
 from engine.annotate.evidence import ENOUGH
-from engine.annotate.unify import Match
+from engine.annotate.state import Budget
+from engine.annotate.unify import Match, Unifier
 from engine.notation.meaning.evaluate import evaluate
 from engine.notation.meaning.term import Term, rewrite
 from engine.notation.meaning.write import write_signed, write_term
 from engine.notation.write_text import write_text
 
+_RELATION_SLIPS = {("<", ">"): "has the inequality the other way round", ("<", "="): "is an inequality"}
+
 
 def describe_slip(match: Match) -> str:
     clauses = []
     for slip in match.state.slips:
-        write = write_signed if set(slip.change) & {"+", "term"} else write_term
+        write = write_signed if "+" in slip.change or not slip.expected else write_term
         found = write_text(write(slip.found))
-        if slip.change == ("<", ">"):
-            clauses.append("has the inequality the other way round")
-        elif not slip.expected:
-            clauses.append(f"has no {found}")
+        if slip.change in _RELATION_SLIPS:
+            clauses.append(_RELATION_SLIPS[slip.change])
+        elif slip.expected:
+            expected = write_text(write(_as_the_user_would_write(slip.expected, match)))
+            clauses.append(f"has {expected} where this has {found}")
         else:
-            expected = write_text(write(_in_users_letters(slip.expected, match)))
-            clauses.append(
-                f"also has {expected}" if slip.missing else f"has {expected} where this has {found}"
-            )
+            clauses.append(f"has no {found}")
     return ", and ".join(dict.fromkeys(clauses))
 
 
-def _in_users_letters(pattern: Term, match: Match) -> Term:
-    return rewrite(pattern, lambda term: match.state.bindings.get(term.key) if term.op == "letter" else None)
+def _as_the_user_would_write(expected: Term, match: Match) -> Term:
+    """In the user's letters, and in their notation wherever they wrote the same thing."""
+    bindings = match.state.bindings
+
+    def written(term: Term) -> Term | None:
+        if not term.args:
+            return bindings.get(term.key)
+        unifier = Unifier(match.pattern._replace(term=term), Budget(500), -math.inf)
+        alike = (node for node in match.target.walk() if node.op == term.op and node.verbatim)
+        return next((node for node in alike if unifier.best(node, bindings=bindings)), None)
+
+    return rewrite(expected, lambda term: None if term is expected and term.args else written(term))
 
 
 def swapped_letters(match: Match) -> str | None:

@@ -6,6 +6,7 @@ with all three of its own.
 
 import math
 from collections import Counter
+from collections.abc import Container
 from functools import lru_cache
 
 from engine.notation.meaning.term import Spelling, Term, coefficient
@@ -19,15 +20,19 @@ SLIP = 2.0
 REARRANGED = 0.6
 # A whole formula that is a known form to the letter, bar the usual alternatives.
 TO_THE_LETTER = 1.5
+# A simple general form with numbers for its constants and its own letters for the rest, as y = 3x + 2.
+WORKED = 3.0
 # A form without a relation is in the catalogue because it is known on sight, and notation names itself.
 NAMED_PART = 2.0
 NOTATION = 4.7
 # One side of an identity or a balance says less alone.
 ONE_SIDE = 2.5
 REPEATED_LETTER = 1.3
+# In I = I₁ + I₂ the letter I is one piece of evidence, not three.
+SAME_STEM_AGAIN = 1.6
 
 _OPERATORS = {
-    "=": 0, "_": 0, "letter": 0, "row": 0.5, "list": 0.7, "call": 0.8, "index": 0.5, "e": 1.0, 
+    "=": 0, "_": 0, "letter": 0, "row": 0.5, "list": 0.7, "call": 0.8, "index": 0.5, "e": 1.0,
     "<": 1.0, "≤": 1.0, "abs": 1.7, "sum": 2.0, "derivative": 2.0, "given": 2.0, "…": 1.5, "±": 2.0,
     "integral": 2.2, "transpose": 2.0, "log": 2.2,
 }  # fmt: skip
@@ -87,6 +92,12 @@ def structure_weight(term: Term) -> float:
     return weight + REPEATED_LETTER * sum(min(count - 1, 3) for count in uses.values())
 
 
+def weight_within(term: Term, seen: Container[str]) -> float:
+    """The weight that a term adds to a pattern in which the letters `seen` also stand elsewhere."""
+    repeats = {node.key for node in term.walk() if node.key in seen}
+    return structure_weight(term) + REPEATED_LETTER * len(repeats)
+
+
 def _telling_arguments(term: Term) -> tuple[Term, ...]:
     if term.op in ("sum", "product", "derivative"):
         return term.args[:2]
@@ -138,5 +149,5 @@ def _likeness(usual: Spelling, written: Spelling) -> float:
     if usual.accent != written.accent:
         share *= 0.6 if usual.accent else 0.85
     if usual.sub != written.sub:
-        share *= 0.96 if not usual.sub else 0.55 if len(usual.sub) > 2 and written.sub else 0.75
+        share *= 0.96 if not usual.sub else 0.55 if written.sub and len(usual.sub + written.sub) > 3 else 0.75
     return share

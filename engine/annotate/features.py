@@ -11,6 +11,11 @@ ALIKE = {
 }  # fmt: skip
 
 
+def _is_worked(constant: Term) -> bool:
+    """Whether numbers stand where letters were, as in 3² or 4(1)(6), rather than for one value, as in 4/3."""
+    return len(constant.args) > 2 or any(factor.as_power[1] not in (1, -1) for factor in constant.factors)
+
+
 def features(term: Term) -> Counter[str]:
     """Operators, small constants and letters, each alone and with its parent."""
     found = []
@@ -24,7 +29,7 @@ def features(term: Term) -> Counter[str]:
                 found.append(f"{parent} {stem}")
             if node.key != stem:
                 found.append(node.key)
-        elif node.value is not None:
+        elif node.value is not None and not _is_worked(node):
             name = "−" if node.value == -1 else f"{abs(node.value):.3g}"
             found += name, f"{parent} {name}"
         elif node.op == "^" and (exponent := node.args[1].value) is not None:

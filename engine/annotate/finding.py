@@ -32,7 +32,7 @@ class Finding:
 
 
 def leaves_of(terms: Iterable[Term]) -> frozenset[Node]:
-    """The letters, numbers and names, by which places are compared whatever brackets and signs they take in."""
+    """The letters, numbers and names. Places are compared by these, whatever their brackets and signs."""
     nodes = tuple(node for term in terms for node in term.nodes())
     return frozenset(node for node in walk(nodes) if isinstance(node, Symbol) and node.text not in "+−·×*/")
 

@@ -51,7 +51,7 @@ def build_index(concepts: Sequence[Concept]) -> Index:
 
 @cache
 def load_index(catalogues: tuple[str, ...] = ()) -> Index:
-    """The index of the built-in catalogue and an operator's files, rebuilt if any changed or the cache is damaged."""
+    """The built-in catalogue and an operator's files. A change, or a damaged cache, rebuilds it."""
     files = catalogue_files(catalogues)
     name = hashlib.sha256(repr((__file__, catalogues)).encode()).hexdigest()[:16]
     path, stamp = cache_folder() / f"index-{name}.pickle", _stamp(files)

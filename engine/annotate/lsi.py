@@ -57,11 +57,13 @@ def fit(documents: Sequence[Counter[str]]) -> tuple[Space, Vectors]:
         for feature, count in counts.items()
         if feature in columns
     ]
-    weights, rows, places = zip(*cells, strict=True)
-    matrix = csr_array((weights, (rows, places)), shape=(len(documents), len(columns)), dtype=np.float32)
+    weights, rows, places = np.array(cells, np.float32).T
+    matrix = csr_array(
+        (weights, (rows.astype(np.intp), places.astype(np.intp))), (len(documents), len(columns))
+    )
     _, _, directions = svds(matrix, k=min(DIMENSIONS, min(matrix.shape) - 1), rng=0)
     basis = np.ascontiguousarray(directions.T, np.float32)
-    return Space(columns, rarity, basis), _unit(matrix @ basis)
+    return Space(columns, rarity, basis), _unit(np.asarray(matrix @ basis))
 
 
 def _damped(count: int) -> float:

@@ -5,10 +5,11 @@ from dataclasses import replace
 from engine.annotate.evidence import ENOUGH
 from engine.annotate.finding import Finding
 from engine.annotate.index import Index
+from engine.annotate.lookalike import name_lookalike
 from engine.annotate.parts import choose_parts, find_parts
 from engine.annotate.query import read_query
 from engine.annotate.search import Search
-from engine.annotate.wholes import name_by_value, name_lookalike, name_wholes
+from engine.annotate.wholes import name_by_value, name_wholes
 from engine.notation.layout import Row
 
 
@@ -23,6 +24,8 @@ def find_names(index: Index, row: Row, words: str = "") -> list[Finding]:
     if not wholes and others:
         wholes = name_wholes(index, search, others.pop(0), words)
     parts = find_parts(index, search)
+    if wholes and wholes[0].concept.basic and any(not part.concept.basic for part in parts):
+        wholes = []
     if not wholes or (wholes[0].difference and wholes[0].evidence < ENOUGH):
         wholes = name_by_value(main, parts) or wholes or name_lookalike(index, search, main)
     # The other statements of a system or a derivation are named as parts.

@@ -10,7 +10,7 @@ from engine.annotate.pattern import is_relation
 from engine.notation.meaning.term import Term
 
 # Operators that a match may leave unwritten.
-_OPTIONAL = {"*", "_", "abs", "index", "=", "∼"}
+_OPTIONAL = {"*", "_", "abs", "=", "∼"}
 _POWERS_THAT_A_NUMBER_HIDES = ("^2", "^3", "^-1", "^-2")
 _BITS = 64
 

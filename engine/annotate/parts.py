@@ -33,7 +33,7 @@ def find_parts(index: Index, search: Search) -> list[Finding]:
 
 
 def _is_confirmed(match: Match) -> bool:
-    """Where a part's letters carry its meaning, they must agree for the most part. A number agrees by half."""
+    """Where a part's letters carry its meaning, most of them must agree. A number agrees by half."""
     shares = [0.5 if share is None else share for share in agreements(match.pattern, match.state.bindings)]
     return match.pattern.general or sum(shares) >= _AGREEING * len(shares)
 

@@ -11,6 +11,7 @@ from engine.annotate.evidence import (
     NOTATION,
     ONE_SIDE,
     REARRANGED,
+    SAME_STEM_AGAIN,
     doubt_per_letter,
     letter_worth,
     structure_weight,
@@ -168,6 +169,11 @@ class Compiler:
             and node.spelling
             and (variable := self._variable(node.spelling, uses.get(node.key)))
         }
+        stems: set[str] = set()
+        for key, variable in variables.items():
+            if variable.spellings[0].stem in stems:
+                variables[key] = variable._replace(worth=min(variable.worth, SAME_STEM_AGAIN))
+            stems.add(variable.spellings[0].stem)
         structure = structure_weight(term)
         structure += 2 * len({node.key for node in term.walk() if node.op == "letter"} - variables.keys())
         ideal = structure + sum(variable.worth for variable in variables.values())
@@ -241,7 +247,7 @@ def _uses(term: Term, functions: set[str]) -> dict[str, Use]:
             uses[head.key] = "index" if head.spelling.stem in _GENERIC_FUNCTIONS else "head"
         elif node.op in ("sum", "product"):
             uses[node.args[1].key] = "index"
-    if is_relation(term) and (subject := term.args[0]).op == "letter":
-        if sum(node.key == subject.key for node in term.walk()) == 1:
-            uses[subject.key] = "subject"
+    subject = term.args[0] if is_relation(term) else term
+    if subject.op == "letter" and sum(node.key == subject.key for node in term.walk()) == 1:
+        uses[subject.key] = "subject"
     return uses

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from engine.annotate.evidence import own_weight, structure_weight
+from engine.annotate.evidence import own_weight, weight_within
 from engine.annotate.state import Slip, State
 from engine.notation.meaning.term import (
     MINUS_ONE,
@@ -55,9 +55,9 @@ class Product:
         unifier, pattern, rest = self._unifier, patterns[0], patterns[1:]
         base, exponent = pattern.as_power
         if (bound := state.bindings.get(base.key)) and (bound.value is not None or bound.op in ("*", "^")):
-            expected = bound if exponent == 1 else power(bound, number(exponent))
-            if (remaining := _without(left, expected.factors)) is not None:
-                yield from self._step(rest, remaining, scale * coefficient(expected.factors), state)
+            yield from self._again(
+                bound if exponent == 1 else power(bound, number(exponent)), rest, left, scale, state
+            )
             return
         free = unifier.is_free(base, state)
         for place, factor in enumerate(left):
@@ -68,8 +68,21 @@ class Product:
             yield from self._several_or_none(pattern, rest, left, scale, state)
         if unifier.may_slip(state) and not state.slips and len(self._pattern.factors) > 1:
             lacking = Slip(("factor", "none"), self._pattern, self._target)
-            for inner in unifier.slip(state, lacking, structure_weight(pattern) + 0.8):
+            for inner in unifier.slip(state, lacking, weight_within(pattern, state.bindings) + 0.8):
                 yield from self._step(rest, left, scale, inner)
+
+    def _again(
+        self, expected: Term, rest: tuple[Term, ...], left: tuple[Term, ...], scale: float, state: State
+    ) -> Iterator[State]:
+        """A letter that already stands for a number or a product. Numbers may be multiplied out: 6x."""
+        wanted, factor = tuple(f for f in expected.factors if f.value is None), coefficient(expected.factors)
+        if not wanted and any(self._unifier.is_free(later.as_power[0], state) for later in rest):
+            wanted, factor = (
+                (expected,),
+                1.0,
+            )  # a free letter could make up for any number, so it must be seen
+        if (remaining := _without(left, wanted)) is not None:
+            yield from self._step(rest, remaining, scale * factor, state)
 
     def _factor(
         self, pattern: Term, factor: Term, state: State, *, free: bool
@@ -86,14 +99,10 @@ class Product:
             yield from ((inner, 1) for inner in unifier.operator(pattern, factor, state))
         elif exponent == written_exponent:
             yield from ((inner, 1) for inner in self._bases(base, written_base, state))
-            if (
-                base.op == written_base.op == "+"
-                and exponent % 1 == 0
-                and (exponent % 2 == 0 or self._target.op == "*")
-            ):
+            if base.op == "+" and exponent % 1 == 0 and _is_difference(written_base):
                 for charged in unifier.charge(state, 0.1 if exponent % 2 == 0 else 0.5):
                     flipped = unifier.unify(base, opposite(written_base), charged)
-                    yield from ((inner, (-1) ** exponent) for inner in flipped)
+                    yield from ((inner, -1 if exponent % 2 else 1) for inner in flipped)
         else:
             if free and exponent and (ratio := written_exponent / exponent) > 1 and ratio % 1 == 0:
                 root = power(written_base, number(ratio)).at(
@@ -121,15 +130,12 @@ class Product:
         base, written_exponent = factor.as_power
         if exponent == written_exponent:
             value, cost = base, 0.0
-        elif exponent and factor.value and factor.value > 0:
-            root = factor.value ** (1 / exponent)
-            if exponent * written_exponent < 0 and exponent != 1:
-                return
+        elif exponent * written_exponent < 0 and exponent != 1:
+            return
+        elif exponent and (root := power(factor, number(1 / exponent)).value) and (factor.value or 0) > 0:
             # 16 may be a², but the square is not there to see.
-            value, cost = (
-                number(root),
-                0.7 if exponent == 1 else 1.0 if same_number(round(root), root) else own_weight(pattern),
-            )
+            value = number(root)
+            cost = 0.7 if exponent == 1 else 1.0 if same_number(round(root), root) else own_weight(pattern)
         else:
             return
         if base.op == "π":
@@ -137,7 +143,9 @@ class Product:
         yield from ((inner, 1) for inner in unifier.bind(variable, value, state, cost))
         if self._summand and not self._part and abs(exponent) == 1 and unifier.pattern.general:
             # The b of ax² + bx + c is −5 in x² − 5x + 6.
-            yield from ((inner, -1) for inner in unifier.bind(variable, negate(value), state, cost + 0.3))
+            # That hides a minus of the pattern's own, and an identity has a twin with the other sign.
+            cost += 0.3 + 0.6 * (coefficient(self._pattern.factors) < 0) + 1.5 * unifier.pattern.identity
+            yield from ((inner, -1) for inner in unifier.bind(variable, negate(value), state, cost))
 
     def _several_or_none(
         self, pattern: Term, rest: tuple[Term, ...], left: tuple[Term, ...], scale: float, state: State
@@ -186,7 +194,7 @@ class Product:
                     state, Slip(change, self._pattern, self._target), 0 if "+" in change else 0.7
                 )
             elif len(others) == 1 and same_number(scale, written):
-                yield from unifier.slip(state, Slip(("none", "factor"), self._pattern, self._target), 1.5)
+                yield from unifier.slip(state, Slip(("none", "factor"), self._pattern, self._target), 0.7)
 
     def _leaving(self, left: tuple[Term, ...], scale: float, state: State) -> Iterator[State]:
         """A part takes just the numbers that make its coefficient."""
@@ -202,20 +210,24 @@ class Product:
         return iter(())
 
 
+def _is_difference(term: Term) -> bool:
+    """`(μ − x)²` may be read as `(x − μ)²`, but `(x + 3)²` is not `(−x − 3)²`."""
+    return term.op == "+" and any(coefficient(summand.factors) < 0 for summand in term.args)
+
+
 def _has_root(factors: tuple[Term, ...]) -> bool:
     """Whether a letter stands under a root, perhaps with others."""
     return any(exponent % 1 and base.op == "letter" for base, exponent in (f.as_power for f in factors))
 
 
 def _without(factors: tuple[Term, ...], unwanted: tuple[Term, ...] | list[Term]) -> tuple[Term, ...] | None:
-    """None if one of the unwanted factors is not there. Numbers are left alone."""
+    """None if one of the unwanted factors is not there."""
     remaining = list(factors)
     for gone in unwanted:
-        if gone.value is None:
-            place = next((at for at, factor in enumerate(remaining) if factor.key == gone.key), None)
-            if place is None:
-                return None
-            del remaining[place]
+        place = next((at for at, factor in enumerate(remaining) if factor.key == gone.key), None)
+        if place is None:
+            return None
+        del remaining[place]
     return tuple(remaining)
 
 
@@ -230,6 +242,8 @@ def _root(group: list[Term], exponent: float) -> Term | None:
         or coefficient(group) <= 0
     ):
         return None
-    scale = coefficient(group) ** (1 / exponent)
-    letters = [power(factor, number(1 / exponent)) for factor in group if factor.value is None]
-    return multiply(letters if scale == 1 else [number(scale), *letters])
+    root = power(multiply(group), number(1 / exponent))
+    letters = [factor for factor in root.factors if factor.value is None]
+    return multiply(
+        letters if coefficient(root.factors) == 1 else [number(coefficient(root.factors)), *letters]
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from engine.annotate.cleared import cleared
-from engine.annotate.evidence import ENOUGH, ENOUGH_FOR_A_PART, SLIP, SUGGESTIVE, TO_THE_LETTER
+from engine.annotate.evidence import ENOUGH, ENOUGH_FOR_A_PART, SLIP, SUGGESTIVE, TO_THE_LETTER, WORKED
 from engine.annotate.features import features
 from engine.annotate.index import Index
 from engine.annotate.pattern import Kind, Pattern, kind_of
@@ -18,9 +18,9 @@ MARGIN = 2.0
 
 _WHOLE_CANDIDATES = 24
 _REARRANGED_CANDIDATES = 8
-_SLIP_CANDIDATES = 8
+_SLIP_CANDIDATES = 10
 _PART_CANDIDATES = 8
-# Of the matches in real formulas, 98% are nearer than this to their pattern. A slip leaves a formula nearer still.
+# Hardly any real formula is further than this from a pattern that it matches.
 _COSINE = 0.25
 _SLIP_COSINE = 0.5
 _CLAIMS_WITH_SLIPS = 2
@@ -57,10 +57,7 @@ class Search:
         floor = SUGGESTIVE
         for claim in claims:
             for pattern, term in self.whole_candidates(claim, floor):
-                # So low a limit leaves only the match to the letter, which makes up the difference.
-                match = self._check(pattern, term, min(floor, pattern.ideal - 0.35))
-                if match and match.to_the_letter and pattern.kind != "cleared":
-                    match = match._replace(evidence=match.evidence + TO_THE_LETTER)
+                match = self._check_whole(pattern, term, floor)
                 if match and (
                     match.evidence >= floor or (match.to_the_letter and match.evidence >= SUGGESTIVE)
                 ):
@@ -69,6 +66,15 @@ class Search:
         if not slips or any(match.to_the_letter and match.evidence >= ENOUGH for match in matches):
             return matches
         return matches + self._with_slips(claims, max([SUGGESTIVE, *(match.evidence for match in matches)]))
+
+    def _check_whole(self, pattern: Pattern, term: Term, floor: float) -> Match | None:
+        """Also looks below the floor for the two kinds of match that earn a bonus."""
+        simple = pattern.general and pattern.kind == "relation" and pattern.structure < SUGGESTIVE
+        match = self._check(pattern, term, min(floor - WORKED * simple, pattern.ideal - 0.35))
+        if not match or pattern.kind == "cleared":
+            return match
+        bonus = TO_THE_LETTER if match.to_the_letter else WORKED if simple and _is_worked(match) else 0
+        return match._replace(evidence=match.evidence + bonus)
 
     def _with_slips(self, claims: list[Term], floor: float) -> list[Match]:
         matches = []
@@ -82,14 +88,9 @@ class Search:
                     floor = max(floor, match.evidence - 1.5)
         return matches
 
-    def lookalikes(self, claims: Iterable[Term]) -> Iterator[tuple[float, Pattern, Term]]:
-        """The nearest patterns to each claim, unchecked, with their likeness from 0 to 1."""
-        for claim in claims:
-            counts = features(claim)
-            for pattern in self._index.shelves[kind_of(claim)].nearest(
-                self._vectors[claim.key], _SLIP_CANDIDATES
-            ):
-                yield self._index.space.cosine(counts, features(pattern.term)), pattern, claim
+    def nearest(self, claim: Term) -> list[Pattern]:
+        """The patterns that LSI alone proposes, unchecked."""
+        return self._index.shelves[kind_of(claim)].nearest(self._vectors[claim.key], _SLIP_CANDIDATES)
 
     def parts(self) -> Iterator[list[Match]]:
         """Each part's matches, one for each place where it is written."""
@@ -108,3 +109,8 @@ class Search:
 
     def _check(self, pattern: Pattern, term: Term, floor: float, *, part: bool = False) -> Match | None:
         return Unifier(pattern, self.budget, floor).best(term, part=part) if pattern.ideal >= floor else None
+
+
+def _is_worked(match: Match) -> bool:
+    kept = [key == term.key for key, term in match.state.bindings.items() if term.value is None]
+    return len(kept) >= 2 and all(kept)

@@ -13,6 +13,10 @@ from engine.annotate.outline import outline_of, shape
 from engine.annotate.pattern import Pattern, Variable
 from engine.notation.meaning.term import Term
 
+# Added to a cosine. LSI counts letters, which a general form does not care about.
+_GENERAL = 0.15
+_LACKING = 0.05
+
 
 class Shelf:
     def __init__(self, patterns: Sequence[Pattern], vectors: Vectors) -> None:
@@ -31,6 +35,7 @@ class Shelf:
             [p.structure - sum(_unconfirmed(p, v) for v in p.variables.values()) for p in patterns],
             np.float32,
         )
+        self._head_starts = np.array([_GENERAL * pattern.general for pattern in patterns], np.float32)
         self._letters = _letter_evidence(patterns)
 
     def __len__(self) -> int:
@@ -48,7 +53,7 @@ class Shelf:
     def candidates(
         self, target: Term, vector: Vectors, count: int, floor: float, *, slack: int = 0, cosine: float = -1
     ) -> list[Pattern]:
-        """The nearest of the patterns that could match with `floor` evidence, lacking `slack` operators at most."""
+        """The nearest patterns that could match with `floor` evidence. `slack` operators may be lacking."""
         outline = outline_of(target)
         reach = self._in_foreign_letters.copy()
         for stem in outline.stems:
@@ -59,8 +64,9 @@ class Shelf:
             fits &= self._shapes == shape(target)
         places = np.flatnonzero(fits)
         lacking = np.bitwise_count(self._needs[places] & np.uint64(~outline.offers & (1 << 64) - 1))
-        places = places[(lacking <= slack) & (self._summands[places] <= outline.summands + bool(slack))]
-        cosines = self._vectors[places] @ vector
+        possible = (lacking <= slack) & (self._summands[places] <= outline.summands + bool(slack))
+        places = places[possible]
+        cosines = self._vectors[places] @ vector + self._head_starts[places] - _LACKING * lacking[possible]
         best = _top(cosines, count)
         return [self[place] for place in places[best[cosines[best] >= cosine]].tolist()]
 
@@ -85,6 +91,6 @@ def _letter_evidence(patterns: Sequence[Pattern]) -> dict[str, tuple[NDArray[np.
     }
 
 
-def _top(scores: Vectors, count: int) -> NDArray[np.intp]:
+def _top(scores: NDArray[np.floating], count: int) -> NDArray[np.intp]:
     best = np.argpartition(-scores, count)[:count] if len(scores) > count else np.arange(len(scores))
     return best[np.argsort(-scores[best], kind="stable")]

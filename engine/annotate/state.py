@@ -8,14 +8,12 @@ from engine.notation.meaning.term import Term
 class Slip(NamedTuple):
     """The user has `found` where the pattern has `expected`.
 
-    `change` is what became what, in a word each. With `missing`, `found` is the sum that lacks
-    `expected`; without `expected`, `found` is one summand too many.
+    `change` is what became what, in a word each. Without `expected`, `found` is one summand too many.
     """
 
     change: tuple[str, str]
     expected: Term | None
     found: Term
-    missing: bool = False
 
 
 class State(NamedTuple):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from engine.annotate.evidence import structure_weight
+from engine.annotate.evidence import weight_within
 from engine.annotate.state import Slip, State
 from engine.notation.meaning.term import DOTS, Term, add, opposite
 
@@ -25,19 +25,20 @@ def match_sum(
         return
     if surplus > unifier.slips and not (part or open_ended or takes_rest):
         return
-    yield from _Sum(unifier, target, part=part, open_ended=open_ended).states(
+    yield from _Sum(unifier, pattern, target, part=part, open_ended=open_ended).states(
         summands, target.summands, state
     )
     if unifier.may_slip(state) and not state.slips and surplus == 0:
         for slipped in unifier.slip(state, Slip(("order", "reversed"), pattern, target)):
-            yield from _Sum(unifier, target).states(summands, opposite(target).summands, slipped)
+            yield from _Sum(unifier, pattern, target).states(summands, opposite(target).summands, slipped)
 
 
 class _Sum:
     def __init__(
-        self, unifier: Unifier, target: Term, *, part: bool = False, open_ended: bool = False
+        self, unifier: Unifier, pattern: Term, target: Term, *, part: bool = False, open_ended: bool = False
     ) -> None:
-        self._unifier, self._target, self._part, self._open_ended = unifier, target, part, open_ended
+        self._unifier, self._pattern, self._target = unifier, pattern, target
+        self._part, self._open_ended = part, open_ended
 
     def states(self, patterns: tuple[Term, ...], left: tuple[Term, ...], state: State) -> Iterator[State]:
         if not patterns:
@@ -63,10 +64,10 @@ class _Sum:
                 yield from self.states(rest, left, inner)
 
     def _without(self, pattern: Term, state: State) -> Iterator[State]:
-        lost = structure_weight(pattern) + 1
+        lost = weight_within(pattern, state.bindings) + 1
         if self._open_ended:  # the user wrote out fewer terms of the series
-            return self._unifier.charge(state, lost + 1.3)
-        return self._unifier.slip(state, Slip(("term", "none"), pattern, self._target, missing=True), lost)
+            return self._unifier.charge(state, lost)
+        return self._unifier.slip(state, Slip(("term", "none"), self._pattern, self._target), lost)
 
     def _finish(self, left: tuple[Term, ...], state: State) -> Iterator[State]:
         if not left:

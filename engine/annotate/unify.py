@@ -5,11 +5,11 @@ evidence than `limit` is dropped, so a common shape in foreign letters fails wit
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import chain, permutations
 from typing import NamedTuple
 
 from engine.annotate.binding import binding_cost, entanglement
-from engine.annotate.evidence import SLIP, own_weight, structure_weight
+from engine.annotate.evidence import SLIP, own_weight
 from engine.annotate.pattern import Pattern, is_relation
 from engine.annotate.products import Product, same_number
 from engine.annotate.state import Budget, Slip, State
@@ -58,7 +58,7 @@ class Unifier:
         found = None
         for state in self._top(self.pattern.term, target, State(bindings or {}), part):
             unseen = sum(v.worth for key, v in self.pattern.variables.items() if key not in state.bindings)
-            if (cost := state.cost + unseen + entanglement(self.pattern, state.bindings)) <= self.limit:
+            if (cost := state.cost + unseen + entanglement(self.pattern, state)) <= self.limit:
                 found, self.limit = Match(self.pattern, target, state, self.pattern.ideal - cost), cost - 1e-3
                 if self.limit < 0:
                     break
@@ -110,7 +110,8 @@ class Unifier:
         if pattern.value is not None:
             return self._number(pattern, target, state)
         if pattern.op == "*" or pattern.as_power[0] is not pattern:
-            return Product(self, pattern, target, summand=summand).states(state)
+            states = Product(self, pattern, target, summand=summand).states(state)
+            return chain(states, self._sum_for_product(pattern, target, state)) if self.slips else states
         if pattern.op == "+":
             return self._sum(pattern, target, state)
         if is_relation(pattern) and is_relation(target):
@@ -134,7 +135,7 @@ class Unifier:
         value = state.bindings.get(pattern.key, pattern)
         if value.key == target.key or _same_quantity(value, target):
             yield state
-        elif pattern.key == "'i" and target.key == "'j" or pattern.key == "'j" and target.key == "'i":
+        elif {pattern.key, target.key} == {"'i", "'j"}:  # the engineers' imaginary unit
             yield from self.charge(state, 0.2)
         elif self.may_slip(state) and target.op == "letter" and value.op == "letter":
             yield from self.slip(state, Slip((value.key, target.key), pattern, target))
@@ -161,6 +162,16 @@ class Unifier:
                 yield from self.charge(state, own_weight(pattern))
         elif self.may_slip(state) and len(pattern.args) == 2:
             yield from match_sum(self, pattern, target, state)
+            yield from self._sum_for_product(pattern, target, state)
+
+    def _sum_for_product(self, pattern: Term, target: Term, state: State) -> Iterator[State]:
+        """Or the reverse, as in `log(a + b) = log a + log b`."""
+        if {pattern.op, target.op} == {"+", "*"} and len(pattern.args) == len(target.args) == 2:
+            for slipped in self.slip(
+                state, Slip((f"a{pattern.op}b", f"a{target.op}b"), pattern, target), 0.5
+            ):
+                for arguments in permutations(target.args):
+                    yield from self.arguments(pattern.args, arguments, slipped)
 
     def _relation(self, pattern: Term, target: Term, state: State) -> Iterator[State]:
         if pattern.op == target.op == "=" and pattern.args[1].key == ZERO.key:
@@ -176,9 +187,11 @@ class Unifier:
                 yield from self.unify(pattern.args[0], opposite(left), charged)
             return
         yield from self.operator(pattern, target, state)
-        if self.may_slip(state) and pattern.op in "<≤" and target.op in "<≤":
-            for reversed_state in self.arguments(pattern.args, target.args[::-1], state):
-                yield from self.slip(reversed_state, Slip(("<", ">"), pattern, target))
+        if self.may_slip(state) and pattern.op in "<≤":
+            for arguments in permutations(target.args) if target.op == "=" else [target.args[::-1]]:
+                slip = Slip(("<", "=" if target.op == "=" else ">"), pattern, target)
+                for slipped in self.slip(state, slip) if target.op in "<≤=" else ():
+                    yield from self.arguments(pattern.args, arguments, slipped)
 
     def operator(self, pattern: Term, target: Term, state: State) -> Iterator[State]:
         """Any operator that is no sum, product or numeric power."""
@@ -195,8 +208,6 @@ class Unifier:
             yield from self.unify(
                 pattern.args[0], target, state._replace(cost=state.cost + own_weight(pattern))
             )
-        elif pattern.op == "index" and target.op == "letter" and not state.bindings:
-            yield from self.charge(state, structure_weight(pattern))
 
     def _same_operator(self, pattern: Term, target: Term, state: State) -> Iterator[State]:
         if pattern.op in UNORDERED and len(pattern.args) <= 4:

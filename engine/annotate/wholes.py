@@ -19,10 +19,10 @@ MAX_WHOLES = 3
 
 _HINT = 1.5
 _TIE = 0.5
-_LOOKALIKE = 0.5
+_TIE_OF_SLIPS = 1.5
 _NO_HINTS = frozenset(
-    "what this that from with does mean formula equation explain notes about which please".split()
-)  # noqa: SIM905
+    {"about", "does", "equation", "explain", "formula", "from", "mean", "this", "what", "with"}
+)
 
 
 def name_wholes(
@@ -41,17 +41,17 @@ def name_wholes(
     ranked = sorted(best.values(), key=_rank, reverse=True)
     if not ranked:
         return []
-    first = ranked[0]
-    rivals = [
-        finding
-        for finding in ranked[1:]
-        if not finding.concept.basic
-        and finding.evidence
-        >= first.evidence
-        - (MARGIN if finding.places[0] is not first.places[0] else _TIE + bool(first.difference))
-        and bool(finding.difference) == bool(first.difference)
-    ]
-    return [first, *rivals][:MAX_WHOLES]
+    return [ranked[0], *(finding for finding in ranked[1:] if _rivals(finding, ranked[0]))][:MAX_WHOLES]
+
+
+def _rivals(finding: Finding, first: Finding) -> bool:
+    """Whether a second name is as good as the first. Another link of a chain may have a name of its own."""
+    if finding.concept.basic or bool(finding.difference) != bool(first.difference) or not finding.match:
+        return False
+    if finding.places[0] is not first.places[0]:
+        return finding.evidence >= first.evidence - MARGIN
+    has_letters = any(agreements(finding.match.pattern, finding.match.state.bindings))
+    return has_letters and finding.evidence >= first.evidence - (_TIE_OF_SLIPS if first.difference else _TIE)
 
 
 def name_by_value(claims: Iterable[Term], parts: Iterable[Finding]) -> list[Finding]:
@@ -62,23 +62,6 @@ def name_by_value(claims: Iterable[Term], parts: Iterable[Finding]) -> list[Find
                 continue
             if claim.args[0].spelling or (part.concept.general and part.evidence >= 1.5 * ENOUGH):
                 return [replace(part, whole=True, places=(claim,))]
-    return []
-
-
-def name_lookalike(index: Index, search: Search, claims: Iterable[Term]) -> list[Finding]:
-    """A law of physics that no form fits may still have most of one's letters and operators."""
-    for likeness, pattern, claim in sorted(search.lookalikes(claims), key=lambda found: -found[0]):
-        usual = {spelling.stem for variable in pattern.variables.values() for spelling in variable.spellings}
-        written = {node.spelling.stem for node in claim.walk() if node.spelling}
-        shared = usual & written
-        if (
-            likeness >= _LOOKALIKE
-            and pattern.physical
-            and pattern.structure > ENOUGH
-            and len(shared) >= max(3, 0.6 * len(written))
-        ):
-            difference = "has most of these letters and signs, but is put together differently"
-            return [Finding(index.concepts[pattern.concept], (claim,), likeness, True, difference=difference)]
     return []
 
 
@@ -96,10 +79,10 @@ def _is_worth_showing(match: Match, evidence: float) -> bool:
         )
         if match.state.slips or not subject_named or match.pattern.structure < 2:
             return False
-    return bool(letters) and min(letters) > 0.7
+    return all(share > 0.7 for share in letters)
 
 
-def _rank(finding: Finding) -> tuple[bool, float]:
+def _rank(finding: Finding) -> tuple[bool, float, int]:
     """A concept in whose own form the formula is written goes before one that it can be rearranged to."""
     match, doubt = finding.match, 0.0
     if match and match.to_the_letter and match.pattern.kind != "cleared" and not finding.difference:
@@ -109,7 +92,12 @@ def _rank(finding: Finding) -> tuple[bool, float]:
     elif match and match.state.slips and is_relation(match.target):
         # The left side is what a student starts from, so the slip is likelier on the right.
         doubt = 1.5 * (leaves_of([match.state.slips[0].found]) <= leaves_of(match.target.args[:1]))
-    return not finding.concept.basic, finding.evidence - doubt
+    # Each field lists its best-known formulas first.
+    return (
+        not finding.concept.basic,
+        round(finding.evidence - doubt, 2),
+        -match.pattern.concept if match else 0,
+    )
 
 
 def _finding(concept: Concept, match: Match, evidence: float) -> Finding:

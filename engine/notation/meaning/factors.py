@@ -161,11 +161,12 @@ def _is_call(parser: Parser, head: Node, following: Node) -> bool:
         return True
     if _concentration(fenced):
         return False
-    if any(sign(node) in _ONLY_IN_ARGUMENTS for node in body) or sign((*scripts(head)[1], head)[0]) == "′":
+    if any(sign(node) in _ONLY_IN_ARGUMENTS for node in body):
         return True
     if len(body) == 1 and is_letter(body[0]) and not scripts(body[0])[1]:
         return True
-    likely = text(symbol) in parser.functions or (len(body) == 1 and is_number(body[0]))
+    primed = spelled(scripts(head)[1]).startswith("′")
+    likely = primed or text(symbol) in parser.functions or (len(body) == 1 and is_number(body[0]))
     return likely != parser.flips("calls")
 
 
@@ -278,7 +279,7 @@ def _symbol(symbol: Symbol) -> Term:
     name = symbol.text.strip()
     if symbol.role == "number":
         try:
-            return number(float(name.replace(",", "").replace(" ", "")))
+            return number(float(name))
         except ValueError:
             return Term("opaque")
     if symbol.role == "opaque":
@@ -286,7 +287,7 @@ def _symbol(symbol: Symbol) -> Term:
     if name in vocabulary.DOTS:
         return DOTS
     if symbol.role == "operator":
-        return Term(name)
+        return Term(f"sign {name}")
     if symbol.font == "blackboard" and name in "RNZQC":
         return Term(f"set {name}")
     return PI if name == "π" else letter(Spelling(vocabulary.STEMS.get(name, name)))

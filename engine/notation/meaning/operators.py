@@ -64,18 +64,17 @@ def _next_factor(parser: Parser, row: Row, start: int) -> tuple[Term, int]:
 
 def _function(parser: Parser, row: Row, start: int) -> tuple[Term, int]:
     name, (sub, sup) = sign(row[start]), scripts(row[start])
-    op, first, outer_sup = vocabulary.FUNCTIONS[name], row[start + 1], None
-    if isinstance(fenced := core(first), Fenced) and fenced.open in ("(", "[", "{"):
-        argument, end, outer_sup = parser.expression(fenced.body), start + 2, scripts(first)[1]
+    op, first = vocabulary.FUNCTIONS[name], row[start + 1]
+    fenced, outer_sup, end = core(first), scripts(first)[1], start + 2
+    # The power rule of logarithms is often written log(x)ⁿ.
+    if isinstance(fenced, Fenced) and fenced.open in ("(", "[", "{") and not (outer_sup and op == "log"):
+        argument = parser.expression(fenced.body)
+    elif sign(first) in vocabulary.FUNCTIONS:
+        (argument, end), outer_sup = parser.factor(row, start + 1), ()
     else:
-        end = start + 2
-        while end < len(row) and _continues_argument(row, end):
+        while end < len(row) and not isinstance(fenced, Fenced) and _continues_argument(row, end):
             end += 1
-        if sign(first) in vocabulary.FUNCTIONS:
-            end = parser.factor(row, start + 1)[1]
-        argument = parser.signed(row[start + 1 : end])
-    if outer_sup and op == "log":  # log(x)ⁿ, as the power rule is written
-        argument, outer_sup = parser.signed(row[start + 1 : end]), None
+        argument, outer_sup = parser.signed(row[start + 1 : end]), ()
     if spelled(sup) == "−1" and f"arc{op}" in vocabulary.FUNCTIONS:
         op, sup = f"arc{op}", ()
     if op == "exp":
@@ -155,12 +154,12 @@ def _differential_in_numerator(parser: Parser, rest: Row) -> tuple[Row, Term, in
 def _leibniz(parser: Parser, row: Row, start: int, fraction: Fraction) -> tuple[Term, int] | None:
     """`dy/dx`, `∂²u/∂x∂y`, and `d/dx` before its operand."""
     top, bottom = significant(fraction.numerator), significant(fraction.denominator)
-    if (
-        not top
-        or len(bottom) < 2
-        or not all(text(core(n)) in vocabulary.DIFFERENTIALS for n in (top[0], bottom[0]))
-    ):
+    if not top or not bottom or text(core(top[0])) not in vocabulary.DIFFERENTIALS:
         return None
+    if len(bottom) < 2 or text(core(bottom[0])) not in vocabulary.DIFFERENTIALS:
+        if spelled(top) != "∂":
+            return None
+        bottom = (*top, *bottom)  # ∂/x can only mean ∂/∂x
     end = start + 1
     if len(top) > 1:
         term = parser.signed(top[1:])

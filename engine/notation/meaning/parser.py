@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from engine.notation.layout import Node, Row, Symbol, rows_of, walk
+from engine.notation.limits import MAX_DEPTH, too_deep
 from engine.notation.meaning import vocabulary
 from engine.notation.meaning.factors import Doubt, read_factor
 from engine.notation.meaning.term import (
@@ -37,6 +38,7 @@ from engine.notation.meaning.tokens import (
 
 _LEVEL = {symbol: level for level, table in enumerate(vocabulary.INFIX_LEVELS) for symbol in table}
 _AWAITS_OPERAND = vocabulary.MULTIPLYING | vocabulary.DIVIDING | vocabulary.ADDITIVE
+_LONGEST_OPERATOR = 600
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ class Parser:
         self.functions = _letters_used_as_functions(formula)
         self.increments = _increments(formula)
         self._flipped = reading.flipped
+        self._depth = 0
 
     def flips(self, doubt: Doubt) -> bool:
         self.doubts.add(doubt)
@@ -77,7 +80,13 @@ class Parser:
         return term.at(row)
 
     def factor(self, row: Row, start: int) -> tuple[Term, int]:
-        return read_factor(self, row, start)
+        # Operators in a row, as in sin sin x, nest without any bracket that the layout's limit would count.
+        self._depth += 1
+        if self._depth > 2 * MAX_DEPTH:
+            raise too_deep()
+        found = read_factor(self, row, start)
+        self._depth -= 1
+        return found
 
     def _infix(self, row: Row, level: int) -> Term:
         table = vocabulary.INFIX_LEVELS[level]
@@ -120,7 +129,7 @@ class Parser:
             elif operator and (op := self._special_product(operator, factors[-1], factor)):
                 left = factors.pop()
                 factors.append(Term(op, (left, factor), source=(*left.nodes(), *row[at - 1 : end])))
-            elif factors and factors[-1].op != "derivative" and _has_hole(factors[-1]):
+            elif factors and _awaits_operand(factors[-1]):
                 factors.append(_apply(factors.pop(), factor))
             else:
                 factors.append(factor)
@@ -197,6 +206,11 @@ def _with_derivatives(factors: list[Term]) -> list[Term]:
 
 def _has_hole(term: Term) -> bool:
     return HOLE.key in term.key
+
+
+def _awaits_operand(term: Term) -> bool:
+    """Each application copies the operand, so a long one is left as a product."""
+    return _has_hole(term) and len(term.key) < _LONGEST_OPERATOR
 
 
 def _apply(operator: Term, operand: Term) -> Term:

@@ -9,11 +9,13 @@ from engine.notation.meaning import vocabulary
 from engine.notation.meaning.factors import Doubt
 from engine.notation.meaning.parser import Parser, Reading, relation
 from engine.notation.meaning.term import UNSAID, Term
-from engine.notation.meaning.tokens import sign, significant, split
+from engine.notation.meaning.tokens import is_number, sign, significant, split
 
 # In a longer chain only neighbours are paired, and each member with the first.
 _LONGEST_FULLY_PAIRED_CHAIN = 5
 _ARROWS = {*vocabulary.INFIX_LEVELS[0], *vocabulary.INFIX_LEVELS[1]}
+_BOUNDS = ("<", ">", "≤", "≥", "≠")
+_WIDE_SPACE = 0.9
 _PUNCTUATION = (".", ",", ";", ":", "?")
 
 
@@ -71,23 +73,37 @@ def _lines(formula: Row) -> list[Row]:
 
 
 def _clauses(line: Row) -> Iterator[Row]:
-    """Cuts at words, commas, wide spaces and arrows, where relations stand on their own beside them."""
+    """Cuts at words, commas, spaces and arrows, where relations stand on their own beside them."""
     for _, phrase in split(line, _is_connective):
-        clause: Row = ()
-        for divider, piece in split(_trimmed(phrase), _may_divide):
-            if _relates(clause) and _starts_anew(divider, significant(piece)):
-                yield _trimmed(clause)
-                clause = piece
-            else:
-                clause += (divider, *piece) if divider else piece
-        yield _trimmed(_without_condition(significant(clause)))
+        clause: list[Node] = []
+        complete = False
+        for divider, piece in _pieces(_trimmed(phrase)):
+            if complete and _starts_anew(divider, significant(piece)):
+                yield _trimmed(tuple(clause))
+                clause, complete = [], False
+            elif divider:
+                clause.append(divider)
+            clause += piece
+            complete = complete or _relates(piece)
+        yield _trimmed(_without_condition(significant(tuple(clause))))
+
+
+def _pieces(phrase: Row) -> Iterator[tuple[Node | None, Row]]:
+    for divider, piece in split(phrase, _may_divide):
+        # Only a bound, such as x > 0, follows a statement after a narrow space.
+        *before, (space, last) = split(piece, lambda node: isinstance(node, Space))
+        if before and len(last) == 3 and sign(last[1]) in _BOUNDS and is_number(last[2]):
+            yield divider, piece[: -len(last)]
+            yield space, last
+        else:
+            yield divider, piece
 
 
 def _starts_anew(divider: Node | None, piece: Row) -> bool:
     if not piece or _is_relation(piece[0]):
         return False
     if not isinstance(divider, Space):
-        return True
+        return divider is None or sign(divider) != "∀" or _relates(piece) or len(piece) == 1
     return _relates(piece) or (len(piece) == 1 and isinstance(piece[0], Fenced))
 
 
@@ -102,15 +118,15 @@ def _without_condition(row: Row) -> Row:
 
 def _is_connective(node: Node) -> bool:
     if not isinstance(node, Symbol) or node.role not in ("text", "name"):
-        return sign(node) in ("∀", "∃")
+        return False
     first_word = node.text.strip(" ,;.").partition(" ")[0].lower()
     return first_word in vocabulary.CONNECTIVES or (node.role == "text" and first_word.startswith("("))
 
 
 def _may_divide(node: Node) -> bool:
     if isinstance(node, Space):
-        return node.ems >= 0.9
-    return sign(node) in (",", ";", "and", "or") or sign(node) in _ARROWS
+        return node.ems >= _WIDE_SPACE
+    return sign(node) in (",", ";", "and", "or", "∀") or sign(node) in _ARROWS
 
 
 def _trimmed(row: Row) -> Row:

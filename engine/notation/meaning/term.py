@@ -51,7 +51,7 @@ class Term:
         self.op = op
         self.args = args
         self.spelling = spelling
-        self.value = value
+        self.value = value if value is None or abs(value) < math.inf else None
         self.key = key or _key(self)
         self.source = source
         self.verbatim = verbatim
@@ -155,7 +155,8 @@ def negate(term: Term) -> Term:
     factors = term.factors
     for place, factor in enumerate(factors):
         if factor.op == "number" and factor.value == -1:
-            return multiply(factors[:place] + factors[place + 1 :]).at(term.source, verbatim=False)
+            rest = factors[:place] + factors[place + 1 :]
+            return rest[0] if len(rest) == 1 else multiply(rest).at(term.source, verbatim=False)
     return multiply((MINUS_ONE, term)).at(term.source, verbatim=False)
 
 

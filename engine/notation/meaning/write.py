@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from engine.notation.layout import Fenced, Fraction, Node, Root, Row, Scripts, Symbol
-from engine.notation.meaning.term import UNSAID, Spelling, Term, coefficient, negate, number, power
+from engine.notation.meaning.term import UNSAID, Spelling, Term, coefficient, multiply, negate, number, power
 
 _MINUS, _PLUS, _TIMES, _COMMA = (Symbol(sign, "operator") for sign in "−+·,")
 
@@ -34,7 +34,7 @@ def write_term(term: Term) -> Row:
         case "!", (argument,):
             return _one_node(argument), Symbol("!", "operator")
         case op, ():
-            return (Symbol(op, "letter" if op.isalpha() else "operator"),)
+            return (Symbol(op.rpartition(" ")[2], "letter" if op.isalpha() else "operator"),)
         case op, (left, right) if not op.isalpha():
             return (*write_term(left), Symbol(op, "operator"), *write_term(right))
     return Symbol(term.op, "name"), _listed(term.args[:1] if term.op == "log" else term.args)
@@ -55,6 +55,11 @@ def _letter(spelling: Spelling) -> Row:
 def _product(term: Term) -> Row:
     if coefficient(term.factors) < 0 and any(factor.value == -1 for factor in term.factors):
         return (_MINUS, *_factor(negate(term)))
+    roots = [factor for factor in term.factors if abs(factor.as_power[1]) == 0.5]
+    if len(roots) > 1:
+        radicand = multiply(power(root, number(2)) for root in roots)
+        others = [factor for factor in term.factors if factor not in roots]
+        return (*(write_term(multiply(others)) if others else ()), Root(write_term(radicand)))
     top = [factor for factor in term.factors if factor.as_power[1] > 0]
     bottom = [
         power(base, number(-n)) if n != -1 else base

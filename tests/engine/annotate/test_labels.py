@@ -1,0 +1,141 @@
+"""What a formula is called, as tables: hits beside near misses."""
+
+import pytest
+
+from engine import jobs
+
+QUADRATIC = r"x = \frac{-b \pm \sqrt{b^2-4ac}}{2a}"
+
+
+def labels(message):
+    return jobs.annotate((), message, None)[0].labels
+
+
+def wholes(message):
+    return [label for label in labels(message) if label.whole]
+
+
+@pytest.mark.parametrize(
+    ("formula", "name"),
+    [
+        (QUADRATIC, "Quadratic formula"),
+        (r"t = \frac{-q \pm \sqrt{q^2-4pr}}{2p}", "Quadratic formula"),
+        (r"x = \frac{-(-7) \pm \sqrt{(-7)^2-4(2)(3)}}{2(2)}", "Quadratic formula"),
+        ("3^2+4^2=5^2", "Pythagorean theorem"),
+        ("c^2 = b^2 + a^2", "Pythagorean theorem"),
+        ("a^2 = c^2 - b^2", "Pythagorean theorem"),
+        (r"\sin^2(2x)+\cos^2(2x)", "Pythagorean trigonometric identity"),
+        ("x^2-5x+6=0", "Quadratic equation"),
+        ("2x^2 = 3x - 1", "Quadratic equation"),
+        ("(x+3)^2 = x^2+6x+9", "Square of a sum"),
+        ("(2x-y)^2 = 4x^2-4xy+y^2", "Square of a difference"),
+        ("y = 3x + 2", "Slope-intercept"),
+        ("x²+y²+6x−2y+7=0", "Equation of a circle"),
+        ("m = F/a", "Newton's second law"),
+        ("force = mass * acceleration", "Newton's second law"),
+        ("R = V/I", "Ohm's law"),
+        ("T = PV/(nR)", "Ideal gas law"),
+        (r"g = \frac{4\pi^2 L}{T^2}", "pendulum"),
+        (r"t = \ln(N_0/N)/\lambda", "Radioactive decay"),
+        (r"g(u) = \frac{1}{s\sqrt{2\pi}} \exp\left(-\frac{(u-m)^2}{2s^2}\right)", "Normal distribution"),
+        (r"\frac{d(pq)}{dt} = p\frac{dq}{dt} + q\frac{dp}{dt}", "Product rule"),
+        (r"\mathbf{F} = m\ddot{\mathbf{x}}", "Newton's second law"),
+        (r"(\nabla^2 + k^2)\psi = 0", "Helmholtz"),
+        (r"\mathbb{V}[Y] = \mathbb{E}[Y^2] - (\mathbb{E}[Y])^2", "Variance"),
+        (r"I = \frac{V}{R} = \frac{12\,\text{V}}{4\,\Omega} = 3\,\text{A}", "Ohm's law"),
+        (r"F_n = F_{n-1} + F_{n-2}, \quad n \ge 2", "Fibonacci"),
+    ],
+)
+def test_the_whole_is_named(formula, name):
+    first = wholes(formula)[0]
+    assert name in first.name
+    assert first.certainty == "is"
+
+
+@pytest.mark.parametrize(
+    ("formula", "part", "text"),
+    [
+        (QUADRATIC, "Discriminant", "b² − 4ac"),
+        ("k = b^2 + 1 - 4ac", "Discriminant", "b² − 4ac"),
+        (r"P(H|E) = \frac{P(E|H)P(H)}{P(E)}", "Prior", "P(H)"),
+        (r"P(H|E) = \frac{P(E|H)P(H)}{P(E)}", "Likelihood", "P(E | H)"),
+        (r"W = \frac12 mv^2 + mgh - Q", "Kinetic energy", "(1/2)mv²"),
+        (r"2^n \ge \binom{n}{3} + 7", "Binomial coefficient", "(n choose 3)"),
+    ],
+)
+def test_a_part_is_named_and_numbered(formula, part, text):
+    (label,) = (label for label in labels(formula) if label.name.startswith(part))
+    assert (label.whole, label.text) == (False, text)
+    assert label.number
+
+
+@pytest.mark.parametrize(
+    ("formula", "name", "difference"),
+    [
+        (QUADRATIC.replace("-4ac", "+4ac"), "Quadratic formula", "has −4ac where this has +4ac"),
+        ("F = G m_1 m_2 / r", "gravitation", "has 1/r² where this has 1/r"),
+        (r"T = 2\pi\sqrt{g/L}", "pendulum", "has 2π√(L/g) where this has 2π√(g/L)"),
+        ("(a+b)^2 = a^2+b^2", "Square of a sum", "has a² + 2ab + b² where this has a² + b²"),
+        (r"\frac{d}{dx}\cos x = \sin x", "Derivative of cosine", "has −sin x where this has +sin x"),
+        (r"\log(a+b) = \log a + \log b", "Product rule for logarithms", "has ab where this has a + b"),
+        (r"\Delta x \Delta p \le \hbar/2", "uncertainty", "has the inequality the other way round"),
+        ("3^2+4^2=6^2", "Pythagorean theorem", "has equal sides, while these come to 25 and 36"),
+    ],
+)
+def test_a_slip_is_named_and_never_passed_off(formula, name, difference):
+    found = wholes(formula)
+    assert name in found[0].name
+    assert found[0].difference == difference
+    assert {label.certainty for label in found} == {"resembles"}
+
+
+@pytest.mark.parametrize(
+    "formula", ["y = ab", "a + b = c", "x + 1 = 5", "p = q r / s^2", r"w = \frac12 u z^2", "7 = 2 + 5", "x"]
+)
+def test_a_generic_shape_claims_nothing(formula):
+    assert not [label for label in labels(formula) if label.certainty == "is"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "wrong"),
+    [
+        ("x²+y²+6x−2y+7=0", "cubes"),
+        (r"\int_0^{\pi/2}\sin^n x\,dx", "sphere"),
+        (QUADRATIC.replace("-4ac", "+4ac"), "Discriminant"),
+        ("b^2 - (4ac + 1)", "Discriminant"),
+        ("f(x) = 2x^4 - 5x^3 + x^2 - 5x + 3", "Cubic"),
+        (r"V = \frac43 \pi r^2", "cylinder"),
+        ("y = 5e^{-2t}", "growth"),
+    ],
+)
+def test_a_wrong_name_stays_out(formula, wrong):
+    assert not [label for label in labels(formula) if wrong in label.name and label.certainty == "is"]
+
+
+def test_letters_are_explained_as_the_user_wrote_them():
+    letters = {letter.symbol: letter.meaning for letter in wholes("U = R I")[0].letters}
+    assert letters == {"U": "voltage", "R": "resistance", "I": "current"}
+
+
+def test_a_part_written_twice_has_one_label():
+    found = labels(r"\frac12 m v_1^2 - Q = \frac12 m v_2^2 + 3")
+    assert [label.name for label in found].count("Kinetic energy") == 1
+
+
+def test_the_other_equations_of_a_system_are_parts():
+    found = labels(r"\begin{cases} F = ma \\ V = IR \end{cases}")
+    assert [(label.name, label.whole) for label in found] == [
+        ("Newton's second law", True),
+        ("Ohm's law", False),
+    ]
+
+
+def test_what_is_not_understood_costs_only_itself():
+    (annotation,) = jobs.annotate((), r"\mystery + \sqrt{b^2-4ac}", None)
+    assert annotation.opaque == 1
+    assert "Discriminant" in [label.name for label in annotation.labels]
+
+
+def test_a_part_is_found_in_a_sum_of_200_terms():
+    filler = " + ".join(f"{n} y_{{{n}}}" for n in range(2, 200))
+    assert "Discriminant" in [label.name for label in labels(rf"\sqrt{{b^2 - 4ac}} + {filler}")]
