@@ -20,6 +20,8 @@ _LETTERS = r"[^\W\d_]"
 _WORD = re.compile(
     rf"[(\[\"“'‘¿¡*_]*({_LETTERS}+(?:['’]{_LETTERS}+|[-/ ]{_LETTERS}+)*)[)\]\"”'’*_]*[.,:;!?…？。]*"
 )
+_SHORT_WORD = re.compile(r"[b-df-hj-np-tvwy](?:[aeiou][a-w]|[hlr][aeiouy])")
+_IN_BRACKETS = re.compile(r"\((([A-Za-z]{3,}) [^()]*)\)")
 _ASIDE = re.compile(
     r"https?://\S+|www\.\S+|<?[@#]!?\w+>?|/[a-z]{3,}\S*|:\w+:|[:;]-?[()DP]|[ei]\.[ge]\.,?|[?？!]+|[A-Za-z]\+\+"
 )
@@ -39,11 +41,13 @@ class _Chunk:
     text: str
     kind: _Kind
     starts_line: bool
+    follows_word: bool
 
 
 def split_prose(text: str) -> tuple[list[str], list[str]]:
     """The sources of the formulas, and the words around them."""
-    chunks = _chunks(text)
+    aside = _IN_BRACKETS.fullmatch(text.strip())
+    chunks = _chunks(aside[1] if aside and aside[2].lower() in FILLERS else text)
     _claim_operands(chunks)
     has_prose = any(chunk.kind != "maths" for chunk in chunks)
     formulas: list[str] = []
@@ -72,7 +76,9 @@ def _chunks(text: str) -> list[_Chunk]:
             depth = max(0, depth - 1)
         elif (depth == 0 and (not mark.strip() or mark == ":")) or match.end() == len(text):
             if piece := text[start : match.end()].strip():
-                chunks.append(_Chunk(piece, _kind(piece), starts_line))
+                chunks.append(
+                    _Chunk(piece, _kind(piece), starts_line, bool(chunks) and chunks[-1].kind == "word")
+                )
             start, starts_line = match.end(), "\n" in mark
     return chunks
 
@@ -110,6 +116,8 @@ def _is_wordlike(word: str) -> bool:
         return any("À" <= c <= "ÿ" or "Ѐ" <= c < "ᴀ" or "\u3000" <= c <= "\ud7a3" for c in word)
     if any(piece in KEYWORDS for piece in split_run(word)):
         return False
+    if len(word) == 3:
+        return bool(_SHORT_WORD.fullmatch(word))
     return len(word) > 3 and (
         is_word(word.lower()) or (len(word) > 6 and len(re.findall("[aeiou]", word)) > 1)
     )
@@ -147,7 +155,7 @@ def _is_operand(chunk: _Chunk, before: _Chunk | None, after: _Chunk | None) -> b
             return True
     if before is None or before.kind != "maths":
         return False
-    if _ENDS_OPEN.search(before.text[-24:]) or before.text in SIGN_WORDS:
+    if _ENDS_OPEN.search(before.text[-24:]) or before.text in SIGN_WORDS or _is_times(before, chunk):
         return (
             chunk.kind == "word"
             or (short and before.text[0] != "\\" and not before.text.endswith("++"))
@@ -155,12 +163,18 @@ def _is_operand(chunk: _Chunk, before: _Chunk | None, after: _Chunk | None) -> b
         )
     if chunk.starts_line:
         return False
+    last_word = re.split("[^A-Za-z]", before.text)[-1]
+    if chunk.text == "of":  # As in `number of wins`.
+        return _is_wordlike(last_word) and after is not None and after.kind != "filler"
     if chunk.kind == "word":  # A unit, an argument or the rest of a name.
-        follows_name = before.text.isalpha() and (_is_wordlike(before.text) or before.text in KEYWORDS)
-        return chunk.text.islower() and (
-            follows_name or bool(re.fullmatch(r"(?:.*[=≈])?[\d.,]+", before.text))
-        )
+        follows_name = _is_wordlike(last_word) or before.text in KEYWORDS or before.text == "of"
+        follows_number = bool(re.fullmatch(r"(?:.*[=≈])?[\d.,]+", before.text))
+        return chunk.text.islower() and (follows_name or follows_number)
     return short and chunk.text.isalpha() and after is None
+
+
+def _is_times(cross: _Chunk, after: _Chunk) -> bool:
+    return cross.text == "x" and cross.follows_word and after.kind == "word"
 
 
 def _lines(run: list[_Chunk]) -> list[str]:

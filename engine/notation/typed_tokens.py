@@ -19,7 +19,7 @@ from engine.notation.characters import (
 )
 from engine.notation.latex import read_latex
 from engine.notation.layout import Symbol
-from engine.notation.words import CONNECTIVES, FUNCTIONS, ONLY_BEFORE_BRACKETS, is_word, split_run
+from engine.notation.words import CONNECTIVES, FILLERS, FUNCTIONS, ONLY_BEFORE_BRACKETS, is_word, split_run
 
 # A wrapper, such as `sqrt`, puts its argument into its LaTeX at the `#`. A big operator is `∑`, `∫` or `lim`.
 Kind: TypeAlias = Literal[
@@ -65,7 +65,8 @@ _TOKEN = re.compile(
     r"|\b(?:np|numpy|[mM]ath|torch|sympy)\.(?=[A-Za-z]))"
     r"|(?P<verbatim>\\(?:text[a-z]*|math[a-z]+|operatorname|mbox|ce|si|label|tag)\s*\{(?:[^{}]|\{[^{}]*\})*\})"
     r"|(?P<command>\\[A-Za-z]+(?:(?<=sqrt)\[[^\[\]{}]*\])?|\\[{}|%])"
-    r"|(?P<number>(?:[1-9]\d{0,2}(?:[ \u2009\u202f]\d{3})+(?!\d)|[0-9]+)(?:\.[0-9]+)?|(?<![\w.)])\.[0-9]+)"
+    r"|(?P<number>(?:(?<![_^*A-Za-z])[1-9]\d{0,2}(?:[ \u2009\u202f]\d{3})+(?!\d)|[0-9]+)(?:\.[0-9]+)?"
+    r"|(?<![\w.)])\.[0-9]+)"
     r"(?:[eE](?P<exponent>[-+−]?[0-9]{1,3})(?![\w.])"
     r"|(?P<cross>\s*[xX]\s*(?=10\s*(?:[\^⁰¹²³⁴-⁻]|\*\*))| +x +(?=\d)))?"
     r"|(?P<member>(?<=\w )in(?= [A-Zℕℤℚℝℂ\[({]))"
@@ -95,7 +96,24 @@ def tokenize(source: str) -> list[Token]:
             is_bra_or_ket = has_bar and latex in ("⟨", "⟩")  # Its partner may be a bar, which is no group.
             tokens.append(Token("sign" if is_bra_or_ket else kind, latex, match.start(), spaced))
             spaced = False
+    crosses = [index for index, token in enumerate(tokens) if token.latex == "x"]
+    if all(_is_cross(tokens, index) for index in crosses):
+        for index in crosses:
+            tokens[index].kind, tokens[index].latex = "sign", "×"
     return tokens
+
+
+def _is_cross(tokens: list[Token], index: int) -> bool:
+    """Whether an x stands like a sign, as in `length x width`. In `2 x y` it is a letter among its like."""
+    if not 0 < index < len(tokens) - 1:
+        return False
+    before, cross, after = tokens[index - 1 : index + 2]
+    between = before.kind in ("letter", "word", "number", "close") and after.kind in (
+        "letter",
+        "word",
+        "number",
+    )
+    return between and cross.spaced and after.spaced and after.latex not in ("y", "z", "e")
 
 
 def _pieces(match: re.Match[str], *, has_sum: bool) -> Iterator[tuple[Kind, str]]:
@@ -147,9 +165,9 @@ def _run(run: str) -> tuple[tuple[Kind, str], ...]:
         return (("big", r"\lim ") if run == "limit" else _character(_NAMED[run]),)
     if run in _SIGNS:
         return (("sign", _SIGNS[run]),)
-    if accented := _ACCENTED.fullmatch(run):
+    if run not in FILLERS and (accented := _ACCENTED.fullmatch(run)):
         return (("operand", rf"\{accented[2]}{{{GREEK.get(accented[1], accented[1])}}}"),)
-    if not run.isascii():
+    if not run.isascii() or run == "of":
         return (("word", rf"\textit{{{run}}}"),)
     pieces = _GLUED.split(run)
     short = all(len(piece) <= 2 or piece in FUNCTIONS for piece in pieces[::2])
