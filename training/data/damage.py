@@ -73,7 +73,7 @@ def _retone(image: Image.Image, em: float, random: Random) -> Image.Image:
     if random.random() < 0.25:
         tones = (tones * random.uniform(1, 1.5)).clip(0, 1)
     if random.random() < 0.02 and em > 17:
-        tones = (tones > 0.35) * 1.0
+        tones = (tones > 0.35).astype(float)
     elif random.random() < 0.25:
         steps = random.choice((4, 5, 7, 9, 15))
         tones = (tones * steps).round() / steps

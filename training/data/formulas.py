@@ -13,7 +13,7 @@ _SLIPS = {"+": "−−±", "−": "++±", "±": "+−∓", "=": "≈≠≡", "<"
 
 
 def formulas(real: Sequence[Row], random: Random, *, longest: int = 64) -> Iterator[Row]:
-    """Half come from the grammar. The real ones get slips and other letters, so that none is learnt by heart."""
+    """Half are the grammar's. Real ones get slips and other letters, so that none is learnt by heart."""
     grammar = Grammar(random)
     while True:
         if real and random.random() < 0.5:
@@ -23,7 +23,7 @@ def formulas(real: Sequence[Row], random: Random, *, longest: int = 64) -> Itera
         if row and not isinstance(row[-1], Table) and random.random() < 0.25:
             row += (Symbol(random.choice(".,.,;"), "operator"),)
         # A long formula costs as much as several short ones, and teaches less than they do.
-        if printable(row) and 0 < glyph_count(row) <= random.uniform(longest / 3, longest):
+        if printable(row) and glyph_count(row) <= random.uniform(longest / 3, longest):
             yield row
 
 

@@ -1,16 +1,8 @@
 """Random formulas that look like maths and mean nothing, so that a reader must look and not guess."""
 
-import tomllib
-from collections.abc import Callable
-from pathlib import Path
-from random import Random
-from string import ascii_lowercase, ascii_uppercase
-from typing import TypeVar
-
 from engine.notation.layout import (
     Accent,
     Fenced,
-    Font,
     Fraction,
     Node,
     Ornament,
@@ -21,18 +13,9 @@ from engine.notation.layout import (
     Symbol,
     Table,
 )
-from engine.vision.reader.alphabet import BINARY_SIGNS, LARGE_SIGNS, LETTERS, ORNAMENTS, RELATION_SIGNS
+from engine.vision.reader.alphabet import BINARY_SIGNS, LARGE_SIGNS, ORNAMENTS, RELATION_SIGNS
+from training.data.lexicon import Lexicon, signs
 
-T = TypeVar("T")
-
-_WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
-_ALPHABETS = {
-    ascii_lowercase + "xxxyntfabk": 10,
-    ascii_uppercase: 5,
-    LETTERS[52:-4] + "αβθλμπσωρ": 4,
-    LETTERS[-4:] + "ℓℏ∞∞∅": 0.3,
-}
-_FONTS: dict[Font, float] = {"": 86, "bold": 10, "upright": 2, "sans": 0.4, "fraktur": 0.4, "mono": 0.2}
 _ORNAMENTS: dict[Ornament, float] = dict(
     zip(ORNAMENTS, (6, 6, 4, 4, 1.5, 3, 0.4, 0.3, 0.6, 0, 0), strict=True)
 )
@@ -50,58 +33,23 @@ _BRACKETS = {
 }
 
 
-def _signs(text: str) -> Row:
-    return tuple(Symbol(sign, "operator") for sign in text)
-
-
-class Grammar:
+class Grammar(Lexicon):
     """`depth` is how many more levels of fractions, brackets and scripts a part may have."""
 
-    def __init__(self, random: Random) -> None:
-        self._random = random
-
     def formula(self) -> Row:
-        build = self._pick({
+        return self._build({
             lambda: self._statement(2): 55,
             lambda: self._statement(3): 8,
             lambda: self._sum(2): 12,
             lambda: self._term(1): 10,
             lambda: self._list(1): 3,
             lambda: (*self._statement(1), *self._aside(), *self._statement(1)): 5,
-            lambda: (*self._term(1), *_signs("="), self._cases()): 2,
-            lambda: (*self._term(1), *_signs("="), self._matrix(), *self._maybe(0.3, self._matrix)): 3,
-            lambda: (self._matrix(), *self._maybe(0.5, self._matrix), *_signs("="), *self._term(1)): 1,
+            lambda: (*self._term(1), *signs("="), self._cases()): 2,
+            lambda: (*self._term(1), *signs("="), self._matrix(), *self._maybe(0.3, self._matrix)): 3,
+            lambda: (self._matrix(), *self._maybe(0.5, self._matrix), *signs("="), *self._term(1)): 1,
             lambda: (self._lines(),): 3,
             self._sentence: 6,
         })  # fmt: skip
-        row: Row = build()
-        return row
-
-    def letter(self) -> Symbol:
-        if self._chance(0.035):
-            return Symbol(
-                self._random.choice(ascii_uppercase), "letter", self._pick({"script": 3, "blackboard": 2})
-            )
-        if self._chance(0.003):
-            return Symbol(self._random.choice("RI"), "letter", "fraktur")
-        text = self._random.choice(self._pick(_ALPHABETS))
-        return Symbol(text, "operator") if text in "∞∅" else Symbol(text, "letter", self._pick(_FONTS))
-
-    def number(self) -> Symbol:
-        whole = str(self._random.randrange(self._pick({3: 5, 10: 5, 100: 1.5, 10_000: 0.6})))
-        decimals = f".{self._random.randrange(self._pick({10: 2, 100: 2, 10_000: 1}))}"
-        return Symbol(whole + decimals * self._chance(0.1), "number")
-
-    def _pick(self, weights: dict[T, float]) -> T:
-        return self._random.choices(list(weights), list(weights.values()))[0]
-
-    def _any(self, kind: str) -> str:
-        word: str = self._random.choice(_WORDS[kind].split())
-        return word.replace("_", " ")
-
-    def _prose(self, most: int) -> str:
-        kinds = [self._pick({"prose": 3, "labels": 1}) for _ in range(self._random.randint(1, most))]
-        return " ".join(self._word().text if self._chance(0.1) else self._any(kind) for kind in kinds)
 
     def _sentence(self) -> Row:
         """A formula in a line of text."""
@@ -113,29 +61,23 @@ class Grammar:
             *after,
         )
 
-    def _chance(self, probability: float) -> bool:
-        return self._random.random() < probability
-
-    def _maybe(self, probability: float, build: Callable[[], Node]) -> Row:
-        return (build(),) if self._chance(probability) else ()
-
     def _statement(self, depth: int) -> Row:
         row = self._term(depth - 1) if self._chance(0.7) else self._sum(depth)
         for _ in range(self._pick({1: 12, 2: 2, 3: 0.3})):
             rare = self._random.choice(RELATION_SIGNS)
             common = self._random.choice("<>≤≥≤≥≈≡∼≠∈→")
-            row += _signs(self._pick({"=": 14, common: 4, rare: 1.5, ":=": 0.6})) + self._sum(depth)
+            row += signs(self._pick({"=": 14, common: 4, rare: 1.5, ":=": 0.6})) + self._sum(depth)
         return row
 
     def _sum(self, depth: int) -> Row:
-        row = _signs(self._pick({"": 40, "−": 5, "±": 0.4, "+": 0.3})) + self._term(depth)
+        row = signs(self._pick({"": 40, "−": 5, "±": 0.4, "+": 0.3})) + self._term(depth)
         for _ in range(self._pick({0: 10, 1: 7, 2: 2, 3: 0.5})):
             sign = self._pick(
                 {"+": 10, "−": 9, "·": 2, "×": 1.2, "/": 2, self._random.choice(BINARY_SIGNS): 2}
             )
             if self._chance(0.04):
-                row += _signs(sign + self._random.choice("⋯…"))
-            row += _signs(sign) + self._term(depth)
+                row += signs(sign + self._random.choice("⋯…"))
+            row += signs(sign) + self._term(depth)
         return row
 
     def _term(self, depth: int) -> Row:
@@ -150,7 +92,7 @@ class Grammar:
         if depth <= 0 or self._chance(0.5):
             return (self._variable(depth),)
         inner = depth - 1
-        build = self._pick({
+        return self._build({
             lambda: (Fraction(self._sum(inner), self._sum(inner)),): 9,
             lambda: (Fraction(self._term(depth), self._term(inner)),): 5,
             lambda: (self._scripted(self._fenced(self._sum(inner + self._chance(0.3))), inner, 0.3),): 10,
@@ -163,8 +105,6 @@ class Grammar:
             lambda: (self._word(),): 2,
             lambda: self._rarity(inner): 4,
         })  # fmt: skip
-        row: Row = build()
-        return row
 
     def _variable(self, depth: int) -> Node:
         node: Node = self.letter()
@@ -194,56 +134,39 @@ class Grammar:
         return (self._scripted(letter, min(depth, 0) - 1, 0.2),)
 
     def _index(self, depth: int) -> Row:
-        build = self._pick({
+        return self._build({
             lambda: self._small(depth): 22,
             lambda: self._small(depth) + self._small(-1): 5,
-            lambda: self._small(depth) + _signs(self._random.choice("+−")) + self._small(-1): 3.5,
-            lambda: self._small(-1) + _signs(",") + self._index(depth): 3,
+            lambda: self._small(depth) + signs(self._random.choice("+−")) + self._small(-1): 3.5,
+            lambda: self._small(-1) + signs(",") + self._index(depth): 3,
             lambda: self._spelled(self._any("labels")): 2.5,
             lambda: (self._word(),): 0.6,
             lambda: (self.number(),): 1.5,
             lambda: (Fenced("(", self._index(-1), ")"),): 0.7,
             lambda: self._small(-1) + (Fenced("(", self._index(-1), ")"),): 0.7,  # noqa: RUF005
-            lambda: _signs(self._random.choice("+−∞∞∗⊥‖±↑↓")): 0.8,
+            lambda: signs(self._random.choice("+−∞∞∗⊥‖±↑↓")): 0.8,
         })  # fmt: skip
-        row: Row = build()
-        return row
 
     def _exponent(self, depth: int) -> Row:
-        build = self._pick({
+        return self._build({
             lambda: (Symbol("2", "number"),): 8,
             lambda: self._index(depth): 10,
-            lambda: _signs("−") + self._small(depth): 3,
-            lambda: _signs(self._pick({"′": 7, "′′": 1.5, "∗": 4, "†": 1, "⊤": 1, "∘": 1, "+": 1, "|": 0.1})): 4,
+            lambda: signs("−") + self._small(depth): 3,
+            lambda: signs(self._pick({"′": 7, "′′": 2, "∗": 4, "†": 1, "⊤": 1, "∘": 1, "+": 1})): 4,
             lambda: (Symbol("T", "letter"),): 1,
-            lambda: self._small(-1) + _signs("/") + self._small(-1): 1,
+            lambda: self._small(-1) + signs("/") + self._small(-1): 1,
             lambda: (Fraction(self._small(-1), self._small(-1)),): 0.5,
             lambda: self._sum(min(depth, 1) - 1): 1.5,
         })  # fmt: skip
-        row: Row = build()
-        return row
-
-    def _spelled(self, word: str) -> Row:
-        """A word as authors write it: upright, or carelessly as a product of letters."""
-        if self._chance(0.5):
-            return (Symbol(word, "name"),)
-        return tuple(Symbol(letter, "letter") for letter in word)
-
-    def _word(self) -> Symbol:
-        alphabet = self._pick({ascii_lowercase + "aeiourstnl" * 2: 3, ascii_uppercase: 1})
-        word = "".join(self._random.choices(alphabet, k=self._random.randint(2, 6)))
-        return Symbol(
-            word.capitalize() if self._chance(0.2) else word, "name", self._pick({"": 12, "mono": 1})
-        )
 
     def _fenced(self, body: Row) -> Fenced:
-        opening, closing = self._pick(_BRACKETS)[:2]
-        return Fenced(opening, body, closing)
+        brackets = self._pick(_BRACKETS)
+        return Fenced(brackets[0], body, brackets[1])
 
     def _list(self, depth: int) -> Row:
         row = self._term(depth) if self._chance(0.8) else self._sum(depth)
         for _ in range(self._pick({0: 10, 1: 4, 2: 1.5})):
-            row += _signs(self._pick({",": 12, ";": 1, "|": 1.5, ",…,": 1.5, ",...,": 0.4})) + self._term(0)
+            row += signs(self._pick({",": 12, ";": 1, "|": 1.5, ",…,": 1.5, ",...,": 0.4})) + self._term(0)
         return row
 
     def _function(self, depth: int) -> Row:
@@ -261,12 +184,12 @@ class Grammar:
         sub = self._index(1)
         if sign == "lim" or (not integral and self._chance(0.65)):
             relation = "→" if sign == "lim" else self._pick({"=": 10, "∈": 2, "≠": 0.5, "<": 0.5, "≥": 0.5})
-            sub = self._small(-1) + _signs(relation) + self._pick({self._small(0): 6, _signs("∞"): 1})
+            sub = self._small(-1) + signs(relation) + self._pick({self._small(0): 6, signs("∞"): 1})
         if sign == "lim":
             return Scripts(Symbol(self._any("limited"), "name"), sub, limits=self._chance(0.8)), *self._term(
                 depth
             )
-        sup = self._pick({(): 3, _signs("∞"): 1.5, self._index(1): 5})
+        sup = self._pick({(): 3, signs("∞"): 1.5, self._index(1): 5})
         node: Node = Symbol(sign, "operator")
         if self._chance(0.88):
             node = Scripts(node, sub, sup, limits=self._chance(0.08 if integral else 0.65))
@@ -286,48 +209,42 @@ class Grammar:
         if sign == "∇":
             return (
                 self._scripted(mark(), -1, 0.2),
-                *_signs(self._pick({"": 2, "·": 1, "×": 1})),
+                *signs(self._pick({"": 2, "·": 1, "×": 1})),
                 *self._factor(depth),
             )
         top = self._scripted(mark(), -1, 0.15), *self._maybe(0.85, lambda: self._variable(0))
         bottom = mark(), self._variable(0)
-        return (*top, *_signs("/"), *bottom) if self._chance(0.12) else (Fraction(top, bottom),)
+        return (*top, *signs("/"), *bottom) if self._chance(0.12) else (Fraction(top, bottom),)
 
     def _rarity(self, depth: int) -> Row:
-        build = self._pick({
+        return self._build({
             lambda: (Fenced("(", (Fraction(self._index(0), self._index(0), bar=False),), ")"),): 3,
-            lambda: (*self._factor(depth)[:1], *_signs("!")): 3,
-            lambda: (*_signs(self._random.choice("∀∃¬∠△□#∂∴")), self._variable(0)): 2,
-            lambda: (self._variable(0), *_signs(self._random.choice("%&?:_")), self._variable(-1)): 1.5,
-            lambda: (*self._spelled(self._word().text), *_signs("_"), *self._spelled(self._word().text)): 0.7,
+            lambda: (*self._factor(depth)[:1], *signs("!")): 3,
+            lambda: (*signs(self._random.choice("∀∃¬∠△□#∂∴")), self._variable(0)): 2,
+            lambda: (self._variable(0), *signs(self._random.choice("%&?:_")), self._variable(-1)): 1.5,
+            lambda: (*self._spelled(self._word().text), *signs("_"), *self._spelled(self._word().text)): 0.7,
             lambda: (Accent(self._sum(0), self._pick({"bar": 5, "hat": 1, "vec": 1, "tilde": 1})),): 2,
             lambda: (Scripts(Fenced("", self._factor(depth + 1), "|"), self._index(1)),): 1.5,
             lambda: (Scripts(None, self._small(-1) * self._chance(0.6), self._small(-1)), self.letter()): 1,
             lambda: (Scripts(Accent(self._sum(0), "underbrace"), self._index(0), limits=True),): 0.7,
             lambda: (Scripts(Accent(self._sum(0), "overbrace"), (), self._index(0), limits=True),): 0.3,
-            lambda: (Scripts(*_signs(self._random.choice("=→")), sup=self._index(0), limits=True),): 0.6,
+            lambda: (Scripts(signs(self._random.choice("=→"))[0], sup=self._index(0), limits=True),): 0.6,
             lambda: (self.number(), Space(0.2), Symbol(self._any("units"), "name")): 2,
-            lambda: (self.number(), *_signs(self._random.choice("××·")), self._power_of_ten()): 3,
+            lambda: (self.number(), *signs(self._random.choice("××·")), self._power_of_ten()): 3,
         })  # fmt: skip
-        row: Row = build()
-        return row
-
-    def _power_of_ten(self) -> Scripts:
-        exponent = *_signs("−" * self._chance(0.6)), Symbol(str(self._random.randint(1, 34)), "number")
-        return Scripts(Symbol("10", "number"), sup=exponent)
 
     def _aside(self) -> Row:
         words = self._maybe(0.4, lambda: Symbol(self._any("conditions"), "text"))
         space = Space(1 if words else self._pick({0: 3, 0.3: 1, 1: 3, 2: 1}))
-        return *_signs("," * (space.ems < 1 or self._chance(0.5))), space, *words
+        return *signs("," * (space.ems < 1 or self._chance(0.5))), space, *words
 
     def _cases(self) -> Fenced:
         def condition() -> Row:
             words = self._maybe(0.5, lambda: Symbol(self._any("conditions"), "text"))
-            return *words, *self._term(0), *_signs(self._random.choice("<>≤≥=≠∈")), *self._term(0)
+            return *words, *self._term(0), *signs(self._random.choice("<>≤≥=≠∈")), *self._term(0)
 
         comma = "," * self._chance(0.4)
-        rows = tuple((self._sum(1) + _signs(comma), condition()) for _ in range(self._pick({2: 3, 3: 1})))
+        rows = tuple((self._sum(1) + signs(comma), condition()) for _ in range(self._pick({2: 3, 3: 1})))
         return Fenced("{", (Table(rows, "cases"),), "")
 
     def _matrix(self) -> Fenced:
@@ -335,21 +252,21 @@ class Grammar:
 
         def cell() -> Row:
             if min(height, width) > 2 and self._chance(0.12):
-                return _signs(self._random.choice("⋯⋮⋱"))
+                return signs(self._random.choice("⋯⋮⋱"))
             if self._chance(0.4):
-                return _signs("−" * self._chance(0.2)) + self._small(-1)
+                return signs("−" * self._chance(0.2)) + self._small(-1)
             return self._sum(1) if height * width <= 4 and self._chance(0.3) else (self._variable(0),)
 
         rows = tuple(tuple(cell() for _ in range(width)) for _ in range(max(height, 1 + (width == 1))))
-        opening, closing = self._pick({"()": 4, "[]": 5, "||": 1, "{}": 0.3})[:2]
-        return Fenced(opening, (Table(rows, "matrix"),), closing)
+        brackets = self._pick({"()": 4, "[]": 5, "||": 1, "{}": 0.3})
+        return Fenced(brackets[0], (Table(rows, "matrix"),), brackets[1])
 
     def _lines(self) -> Table:
         continued = self._chance(0.5)
         rows = tuple(
             (
                 () if line and continued else self._term(1),
-                _signs(self._pick({"=": 8, "≤": 1, "+": 1})) + self._sum(1),
+                signs(self._pick({"=": 8, "≤": 1, "+": 1})) + self._sum(1),
             )
             for line in range(self._pick({2: 4, 3: 1.5, 4: 0.3}))
         )

@@ -4,6 +4,7 @@ from string import ascii_letters, ascii_uppercase, digits
 
 from engine.notation.layout import Accent, Fenced, Font, Node, Row, Scripts, Symbol, Table, rows_of, walk
 from engine.vision.reader.alphabet import CHARACTERS, CLOSING, LETTERS, OPENING, ORNAMENTS
+from training.data.picture import MOST_GLYPHS
 
 # Signs that print alike, or as several glyphs, are one thing to the eye.
 _LOOKS = str.maketrans({
@@ -35,7 +36,7 @@ def font_of(symbol: Symbol, character: str) -> Font:
 
 def printable(row: Row) -> bool:
     """Whether both typesetters can print a row with nothing but the reader's alphabet."""
-    return bool(row) and all(map(_printable, walk(row)))
+    return 0 < glyph_count(row) <= MOST_GLYPHS // 2 and all(map(_printable, walk(row)))
 
 
 def _printable(node: Node) -> bool:

@@ -141,10 +141,11 @@ class _Writer:
             case Space():
                 return rf"\mkern{18 * node.ems:.1f}mu "
             case Fraction(bar=False):
-                return rf"\genfrac{{}}{{}}{{0pt}}{{}}{{{self._row(node.numerator)}}}{{{self._row(node.denominator)}}}"
+                return rf"{{{self._row(node.numerator)} \atop {self._row(node.denominator)}}}"
             case Fraction():
                 (command,) = self.random.choices((r"\frac", r"\tfrac"), (20, 1))
-                return f"{command}{{{self._row(node.numerator)}{self._paint(node)}}}{{{self._row(node.denominator)}}}"
+                above = self._row(node.numerator) + self._paint(node)
+                return f"{command}{{{above}}}{{{self._row(node.denominator)}}}"
             case Root():
                 paint = self._paint(node)
                 index = f"[{{{self._row(node.index)}{paint}}}]" if node.index else ""

@@ -56,6 +56,7 @@ def typeset(rows: Sequence[Row], em: float, random: Random) -> list[Typeset]:
     pages = "\n#pagebreak()\n".join(writer.page(row) for writer, row in zip(writers, rows, strict=True))
     source = f'{_PRELUDE}#show math.equation: set text(font: "{font}")\n{pages}'
     pngs = compiler.compile(source.encode(), format="png", ppi=em / _POINTS * 72)
+    assert pngs
     found = (
         writer.paints.find(row, Image.open(BytesIO(png)), em)
         for writer, row, png in zip(writers, rows, pngs if isinstance(pngs, list) else [pngs], strict=True)

@@ -69,7 +69,7 @@ def build_spotter() -> keras.Model:
 
 
 class Block(layers.Layer):  # type: ignore[misc]
-    """A transformer layer in which a glyph attends to others by where they stand from it, and learns where."""
+    """A transformer layer in which glyphs attend to each other by where they stand, and learn where."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -99,7 +99,7 @@ class Block(layers.Layer):  # type: ignore[misc]
 
 
 class Linker(keras.Model):  # type: ignore[misc]
-    """Spots -> logits of each one's shape, font, gap and (parent, link), and the log of the picture's scale."""
+    """Spots -> logits of each one's shape, font, gap and (parent, link), and the log of the scale."""
 
     def __init__(self) -> None:
         super().__init__(name="linker")
@@ -113,7 +113,7 @@ class Linker(keras.Model):  # type: ignore[misc]
         self.link = layers.Dense(len(Link), name="link_head")
 
     def call(self, patches: Tensor, places: Tensor, present: Tensor) -> tuple[Tensor, ...]:
-        """`patches` are the features around each spot, and `places` are as `geometry.places_of` gives them."""
+        """`patches` are the features around each spot, and `places` come from `geometry.places_of`."""
         own = tf.concat(
             [_squash(places[..., 2:6] - tf.tile(places[..., :2], (1, 1, 2))), places[..., 6:]], -1
         )

@@ -1,7 +1,7 @@
 """Builds the layout tree from linked glyphs."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from engine.notation.brackets import sign_of
 from engine.notation.characters import RELATIONS, role_of
@@ -23,6 +23,7 @@ from engine.notation.words import CONNECTIVES, FUNCTIONS
 from engine.vision.reader.alphabet import CLOSING, FRACTION, OPENING, ORNAMENTS, ROOT, Gap, Glyph, Link
 
 _DEEPEST = 10  # no print goes deeper, and the notation's own limit must hold for any picture
+_WORD_SPACE = 0.25  # ems
 _SCRIPTS = (
     (Link.BELOW, Link.ABOVE),
     (Link.SUB, Link.SUP),
@@ -89,7 +90,7 @@ class _Assembler:
             glyph = self._glyphs[first]
             if nodes and glyph.gap == Gap.WIDE:
                 nodes.append(Space(1))
-            before = [self._part(first, link, depth) for link in (Link.PRE_SUB, Link.PRE_SUP)]
+            before = self._part(first, Link.PRE_SUB, depth), self._part(first, Link.PRE_SUP, depth)
             if any(before):
                 nodes.append(Scripts(None, *before))
             table = self._child.get((first, Link.TABLE))
@@ -169,18 +170,19 @@ def _word(text: str, font: Font) -> Symbol:
 
 
 def _with_prose(nodes: list[Node]) -> list[Node]:
-    """Words side by side are prose, and so is a word such as `if`, unless it stands alone as in `x_in`."""
+    """Words side by side are prose, and so is a word such as `if`, unless it is a label as in `x_in`."""
     joined: list[Node] = []
-    for node in nodes:
-        if isinstance(node, Symbol) and node.role == "name" and node.text not in FUNCTIONS:
-            last = joined[-1] if joined else None
-            if isinstance(last, Symbol) and last.role in ("name", "text") and last.text not in FUNCTIONS:
-                joined[-1] = Symbol(f"{last.text} {node.text}", "text")
-                continue
-            if node.text in CONNECTIVES and len(nodes) > 1:
-                node = Symbol(node.text, "text")
-        joined.append(node)
+    for are_words, group in groupby(nodes, _is_word):
+        run = list(group)
+        text = " ".join(node.text for node in run if isinstance(node, Symbol))
+        if are_words and (len(run) > 1 or (text in CONNECTIVES and (len(nodes) > 1 or len(text) > 3))):
+            run = [Space(_WORD_SPACE), Symbol(text, "text"), Space(_WORD_SPACE)]
+        joined += run
     return joined
+
+
+def _is_word(node: Node) -> bool:
+    return isinstance(node, Symbol) and node.role == "name" and node.text not in FUNCTIONS
 
 
 def _aligned(line: Row) -> tuple[Row, ...]:

@@ -15,7 +15,7 @@ WEIGHTS_FILE = "confidence.json"
 _SHARP_EM = 16  # pixels from which larger type is no easier to read
 
 
-def evidence(sighting: Sighting, chances: Floats, em: float) -> dict[str, float]:
+def evidence(sighting: Sighting, chances: Floats, em: float, *, pooled: bool) -> dict[str, float]:
     """`chances` are logs, one for each glyph, and `em` is the type's size in the file's pixels."""
     surprise = float(-chances.sum())
     return {
@@ -29,6 +29,7 @@ def evidence(sighting: Sighting, chances: Floats, em: float) -> dict[str, float]
         "glyphs": math.log(len(chances)),
         "small type": max(math.log(_SHARP_EM / em), 0),
         "wrong scale": abs(sighting.oversize),
+        "several views": pooled,
     }
 
 

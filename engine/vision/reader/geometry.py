@@ -32,8 +32,7 @@ def page_side(length: int) -> int:
 
 def pieces_of(page: Ink) -> NDArray[np.int32]:
     """Each pixel's connected piece of ink, numbered from 1."""
-    pieces: NDArray[np.int32] = ndimage.label(page >= _JOINED, NEIGHBOURS)[0]
-    return pieces
+    return ndimage.label(page >= _JOINED, NEIGHBOURS)[0].astype(np.int32, copy=False)
 
 
 def nearest_pieces(pieces: NDArray[np.int32], spots: Floats) -> NDArray[np.int32]:

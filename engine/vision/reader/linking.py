@@ -7,6 +7,8 @@ from engine.vision.reader.geometry import Floats
 from engine.vision.reader.sighting import Sighting
 
 _CHOICES = 6  # of a parent for each glyph
+# Training shows odd fonts far more often than print does, and a needless \mathbf is the worse mistake.
+_FONT_DOUBT = np.array([0 if font in ("", "upright") else 1.5 for font in FONTS])
 
 
 def link_glyphs(sighting: Sighting) -> tuple[list[Glyph], Floats]:
@@ -18,10 +20,11 @@ def link_glyphs(sighting: Sighting) -> tuple[list[Glyph], Floats]:
     links[everyone, everyone, Link.NEXT + 1 :] = -np.inf
     links[:, [shape != ROOT and shape not in ORNAMENTS for shape in shapes], Link.INSIDE] = -np.inf
     parents, kinds = np.array(_tree(links)).T
+    fonts = (sighting.fonts - _FONT_DOUBT).argmax(axis=1)
     glyphs = [
         Glyph(shape, FONTS[font], Gap(gap), int(parent), Link(kind))
         for shape, font, gap, parent, kind in zip(
-            shapes, sighting.fonts.argmax(axis=1), sighting.gaps.argmax(axis=1), parents, kinds, strict=True
+            shapes, fonts, sighting.gaps.argmax(axis=1), parents, kinds, strict=True
         )
     ]
     return glyphs, sighting.shapes[everyone, numbers] + sighting.links[everyone, parents, kinds]

@@ -1,7 +1,6 @@
-"""Looks at an ink at the scale that the networks were trained for, which they themselves help to find."""
+"""Looks at an ink at the scale that the networks were trained for, and again where they are in doubt."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,12 +10,14 @@ from engine.vision.reader.assembly import assemble
 from engine.vision.reader.confidence import evidence
 from engine.vision.reader.geometry import EM
 from engine.vision.reader.linking import link_glyphs
-from engine.vision.reader.sighting import Sighting, sight
+from engine.vision.reader.sighting import View, sight
 
 _GLYPH_EMS = 0.68  # the height of a typical blot in maths
-_LARGEST_PAGE = 600_000  # pixels: 30 lines of 50 ems, which take the spotter a third of a second
+_LARGEST_PAGE = 600_000  # pixels: 20 lines of 50 ems, which take the spotter a third of a second
 _WELL_SCALED = 0.13  # as a log
-_OTHER_SCALES = (1.11, 0.95, 1.04, 1.18)
+_OTHER_SCALES = (1.06, 1.14)  # larger, since doubt is mostly about small scripts
+# As minus the log of a chance. Below the first, the reading stands; above the second, no look can save it.
+_SURPRISING, _HOPELESS = 0.35, 25
 
 
 @dataclass(frozen=True)
@@ -25,27 +26,25 @@ class Look:
     evidence: dict[str, float]
 
 
-def looks_at(ink: Ink, models: Path) -> Iterator[Look]:
-    """The best look first. Each further one is at a slightly different scale, and is only taken on demand."""
+def look_at(ink: Ink, models: Path) -> Look | None:
+    """None where there are no glyphs."""
     if not (box := bounds(ink)):
-        return
+        return None
     ink = crop(ink, (max(box[0] - 1, 0), max(box[1] - 1, 0), box[2] + 1, box[3] + 1))
-    height, width = ink.shape
-    largest = min(math.sqrt(_LARGEST_PAGE / ink.size), _LARGEST_PAGE / 4 / EM / max(height, width))
+    largest = min(math.sqrt(_LARGEST_PAGE / ink.size), _LARGEST_PAGE / EM / max(ink.shape))
     em = glyph_size(blots(ink)) / _GLYPH_EMS
-    for tries_left in (2, 1, 0):
+    for _ in range(3):
         scale = min(EM / em, largest)
-        if not (sighting := sight(ink, scale, models)):
-            return
+        view = View(ink, scale, models)
+        if not (sighting := sight([view])):
+            return None
         em = EM / scale * math.exp(sighting.oversize)
-        if abs(sighting.oversize) < _WELL_SCALED or scale == largest < EM / em or not tries_left:
-            yield _look(sighting, em)
+        if abs(sighting.oversize) < _WELL_SCALED or scale == largest < EM / em:
             break
-    for factor in _OTHER_SCALES:
-        if factor * EM / em < largest and (sighting := sight(ink, factor * EM / em, models)):
-            yield _look(sighting, em)
-
-
-def _look(sighting: Sighting, em: float) -> Look:
+    assert sighting
     glyphs, chances = link_glyphs(sighting)
-    return Look(assemble(glyphs), evidence(sighting, chances, em))
+    if pooled := _SURPRISING < -chances.sum() < _HOPELESS and scale < largest:
+        others = (View(ink, factor * EM / em, models) for factor in _OTHER_SCALES)
+        sighting = sight([view, *others]) or sighting
+        glyphs, chances = link_glyphs(sighting)
+    return Look(assemble(glyphs), evidence(sighting, chances, em, pooled=bool(pooled)))

@@ -1,10 +1,11 @@
-"""One look at an ink, at one scale: the networks' view of every glyph in it."""
+"""What the networks see in an ink. Views of it at several scales can be pooled, glyph by glyph."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage, special
 
 from engine.vision.ink import Ink
@@ -23,12 +24,46 @@ from engine.vision.reader.geometry import (
 
 MOST_GLYPHS = 400  # the linker's work grows with their square
 _FAINTEST_PEAK = 0.2
+_FAIR_PEAK = 0.4
 _AROUND = np.arange(-1, 2)
+# From a glyph's spot to where its other pieces may be, as in i, = and ≡.
+_TO_OTHER_PIECES = np.array(((0, 0), (0, -4), (0, 4), (0, -7), (-4, 0), (4, 0)), np.float32)
+
+
+class View:
+    """The spotter's work on an ink at one scale."""
+
+    def __init__(self, ink: Ink, scale: float, models: Path) -> None:
+        scaled = rescale(ink, scale)
+        page = np.zeros(tuple(map(page_side, scaled.shape)), np.uint8)
+        page[MARGIN : MARGIN + scaled.shape[0], MARGIN : MARGIN + scaled.shape[1]] = scaled
+        heat, features = open_model(models / "spotter.onnx").run(
+            None, {"page": page[None].astype(np.float32)}
+        )
+        self.heat: Floats = special.expit(heat[0])
+        self.pieces = pieces_of(page)
+        self._size = np.array(scaled.shape[::-1], np.float32)
+        self._features = features.reshape(-1, features.shape[-1])
+        self._linker = open_model(models / "linker.onnx")
+
+    def heat_over(self, other: "View") -> Floats:
+        """The heat map, laid over another view's."""
+        zoom = (self._size / other._size)[::-1]
+        start = (MARGIN / HEAT_CELL - 0.5) * (1 - zoom)
+        heat: Floats = ndimage.affine_transform(self.heat, zoom, start, other.heat.shape, order=1)
+        return heat
+
+    def describe(self, spots: Floats, other: "View") -> list[Floats]:
+        """The linker's logits for spots that are given in another view's pixels."""
+        spots = (spots - MARGIN) * self._size / other._size + MARGIN
+        patches = self._features[cells_around(spots, self.pieces.shape)].reshape(1, len(spots), -1)
+        inputs = {"patches": patches, "places": places_of(self.pieces, spots)[None]}
+        return [output[0] for output in self._linker.run(None, inputs)]
 
 
 @dataclass(frozen=True)
 class Sighting:
-    """Logs of chances, with a row for each glyph. `links` is indexed by child, parent and link."""
+    """A row of logits for each glyph. `shapes` and `links[child, parent, link]` are logs of chances."""
 
     shapes: Floats
     fonts: Floats
@@ -36,47 +71,40 @@ class Sighting:
     links: Floats
     peaks: Floats  # how sure the spotter was of each glyph
     doubt: float  # the same for the likeliest of the spots that were thrown out
-    unexplained: float  # pixels of ink that are in no glyph
-    oversize: float  # the log of how much larger the type was than the networks like it
+    unexplained: int  # pixels of ink that are in no glyph
+    oversize: float  # the log of how much larger the type is than the networks like it
 
 
-def sight(ink: Ink, scale: float, models: Path) -> Sighting | None:
+def sight(views: Sequence[View]) -> Sighting | None:
     """None where the networks see no glyph."""
-    scaled = rescale(ink, scale)
-    page = np.zeros(tuple(map(page_side, scaled.shape)), np.uint8)
-    page[MARGIN : MARGIN + scaled.shape[0], MARGIN : MARGIN + scaled.shape[1]] = scaled
-    heat, features = open_model(models / "spotter.onnx").run(None, {"page": page[None].astype(np.float32)})
-    spots, peaks = _peaks(special.expit(heat[0]))
+    first, *others = views
+    spots, peaks = _peaks(np.mean([first.heat, *(view.heat_over(first) for view in others)], axis=0))
     if not len(spots):
         return None
-    pieces = pieces_of(page)
-    patches = features.reshape(-1, features.shape[-1])[cells_around(spots, page.shape)]
-    inputs = {"patches": patches.reshape(1, len(spots), -1), "places": places_of(pieces, spots)[None]}
-    shapes, fonts, gaps, links, sizes = (
-        out[0] for out in open_model(models / "linker.onnx").run(None, inputs)
-    )
-
-    shapes = special.log_softmax(shapes, axis=1)
-    # The linker has seen few false spots, and never learnt of the spotter's own doubt.
-    odds = -np.expm1(shapes[:, 0]) * (peaks / 0.4) ** 2
-    realness = odds / (odds + np.exp(shapes[:, 0]) + 1e-9)
-    real = realness > 0.5
+    described = zip(*(view.describe(spots, first) for view in views), strict=True)
+    shapes, fonts, gaps, links, sizes = (np.mean(logits, axis=0) for logits in described)
+    # The linker's odds on a true glyph take no account of the spotter's own doubt.
+    odds = special.logsumexp(shapes[:, 1:], axis=1) - shapes[:, 0] + 2 * np.log(peaks / _FAIR_PEAK)
+    real = odds > 0
     if not real.any():
         return None
-    explained = np.zeros(pieces.max() + 1, bool)
-    explained[0] = True
-    for step in ((0, 0), (0, -4), (0, 4), (0, -7), (-4, 0), (4, 0)):  # i, = and ≡ come in several pieces
-        explained[nearest_pieces(pieces, spots[real] + np.array(step, np.float32))] = True
+    shapes[:, 0] = -np.inf
     return Sighting(
-        shapes=special.log_softmax(np.where(np.arange(shapes.shape[1]), shapes[real], -math.inf), axis=1),
-        fonts=special.log_softmax(fonts[real], axis=1),
-        gaps=special.log_softmax(gaps[real], axis=1),
+        shapes=special.log_softmax(shapes[real], axis=1),
+        fonts=fonts[real],
+        gaps=gaps[real],
         links=special.log_softmax(links[real][:, real], axis=(1, 2)),
-        peaks=(peaks * realness)[real],
+        peaks=(peaks * special.expit(odds))[real],
         doubt=float(peaks[~real].max(initial=0)),
-        unexplained=float((~explained[pieces]).sum()),
+        unexplained=_unexplained(first.pieces, spots[real]),
         oversize=float(np.median(sizes[real])),
     )
+
+
+def _unexplained(pieces: NDArray[np.int32], spots: Floats) -> int:
+    areas = np.bincount(pieces.ravel())
+    areas[0] = areas[nearest_pieces(pieces, (spots[:, None] + _TO_OTHER_PIECES).reshape(-1, 2))] = 0
+    return int(areas.sum())
 
 
 def _peaks(heat: Floats) -> tuple[Floats, Floats]:

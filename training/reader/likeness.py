@@ -1,4 +1,4 @@
-"""Compares formulas by what they show: fonts, spaces, the size of brackets and a last full stop do not count."""
+"""Compares formulas by what they show: fonts, spaces and a last full stop do not count."""
 
 import unicodedata
 from typing import get_args
