@@ -1,6 +1,7 @@
 """What it costs to let one of the user's terms stand for a pattern's variable."""
 
 import math
+from functools import lru_cache
 
 from engine.annotate.evidence import agreement, letter_worth
 from engine.annotate.pattern import Pattern, Variable
@@ -12,7 +13,7 @@ _OTHER_FUNCTION = 3.0
 _SAME_AS_ANOTHER = 2.0
 _ENTANGLED = 4.0
 # Numbers are how students use a formula, so they raise less doubt than foreign letters do.
-DOUBT_OF_A_NUMBER = 0.4
+_DOUBT_OF_A_NUMBER = 0.4
 
 
 def binding_cost(pattern: Pattern, variable: Variable, target: Term, bound: dict[str, Term]) -> float:
@@ -33,9 +34,26 @@ def binding_cost(pattern: Pattern, variable: Variable, target: Term, bound: dict
         return math.inf
     if pattern.general:
         return (
-            twice + variable.worth + (0 if variable.use == "function" else 0.2 if pattern.identity else 0.6)
+            twice + variable.worth + (0 if variable.use == "function" else 0.2 if pattern.identity else 0.7)
         )
     return twice + variable.worth + pattern.doubt + (2.5 if variable.use == "function" else 1.0)
+
+
+@lru_cache(maxsize=16)
+def stems_of(target: Term) -> frozenset[str]:
+    return frozenset(node.spelling.stem.casefold() for node in target.walk() if node.spelling)
+
+
+def least_cost(pattern: Pattern, variable: Variable, stems: frozenset[str]) -> float:
+    """No binding costs less than this in a formula whose letters have these stems."""
+    if not variable.stems.isdisjoint(stems):
+        return 0
+    if variable.use == "index":
+        return variable.worth
+    spelling = variable.spellings[0]
+    if spelling.accent or spelling.stem[0] == "[":  # ȳ still counts for x̄, and [B] for [A]
+        return 0.3 * variable.worth
+    return variable.worth * (0.75 if spelling.sub else 1) + _DOUBT_OF_A_NUMBER * pattern.doubt
 
 
 def agreements(pattern: Pattern, bindings: dict[str, Term]) -> list[float | None]:
@@ -76,7 +94,7 @@ def _number_cost(pattern: Pattern, variable: Variable, number: Term) -> float:
     unusual = (variable.unit and not pattern.general and number.op != "number") or (
         variable.use in ("subject", "function") and (number.value == 0 or variable.use == "function")
     )
-    return variable.worth + DOUBT_OF_A_NUMBER * pattern.doubt + (2.0 if unusual else 0)
+    return variable.worth + _DOUBT_OF_A_NUMBER * pattern.doubt + (2.0 if unusual else 0)
 
 
 def _word(product: Term) -> Spelling | None:

@@ -22,6 +22,8 @@ REARRANGED = 0.6
 TO_THE_LETTER = 1.5
 # A simple general form with numbers for its constants and its own letters for the rest, as y = 3x + 2.
 WORKED = 3.0
+# The subject in its own letter and numbers for all else, as z = (77 − 80)/10.
+CALCULATED = 0.8
 # A form without a relation is in the catalogue because it is known on sight, and notation names itself.
 NAMED_PART = 2.0
 NOTATION = 4.7

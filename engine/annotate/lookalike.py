@@ -48,7 +48,7 @@ def _is_of_a_field(term: Term) -> bool:
 
 def _likeness(index: Index, pattern: Pattern, claim: Term) -> float:
     """The mean of the share of letters in common and the cosine of all features."""
-    if not pattern.physical:
+    if not pattern.physical or not any(map(_is_of_a_field, pattern.term.walk())):
         return 0
     written = {node.spelling for node in claim.walk() if node.op == "letter" and node.spelling}
     variables = pattern.variables.values()

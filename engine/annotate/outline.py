@@ -13,6 +13,8 @@ from engine.notation.meaning.term import Term
 _OPTIONAL = {"*", "_", "abs", "=", "∼"}
 _POWERS_THAT_A_NUMBER_HIDES = ("^2", "^3", "^-1", "^-2")
 _BITS = 64
+# The one root that can match another: with an unwritten 1, any term is a product.
+PRODUCT = zlib.crc32(b"*")
 
 
 class Outline(NamedTuple):
@@ -22,18 +24,16 @@ class Outline(NamedTuple):
     offers: int
     leaves: int
     summands: int
-    stems: set[str]
+    root: int
 
 
+@lru_cache(maxsize=16)
 def outline_of(term: Term) -> Outline:
     needed: list[str] = []
     offered: list[str] = []
-    stems = set()
     leaves, pending = 0, [term]
     while pending:
         node = pending.pop()
-        if node.spelling:
-            stems.add(node.spelling.stem.casefold())
         if node.value is not None:
             leaves += _count_numbers(node, offered)
         elif node.op == "letter":
@@ -49,7 +49,13 @@ def outline_of(term: Term) -> Outline:
     sides = term.args if is_relation(term) else (term,)
     summands = sum(len(side.summands) for side in sides if side.value != 0)
     needs = _bits(needed)
-    return Outline(needs, needs | _bits(needed + offered), leaves, summands, stems)
+    return Outline(
+        needs,
+        needs | _bits(needed + offered),
+        leaves,
+        summands,
+        zlib.crc32(ALIKE.get(term.op, term.op).encode()),
+    )
 
 
 def _count_numbers(constant: Term, offered: list[str]) -> int:

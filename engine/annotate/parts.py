@@ -1,6 +1,7 @@
 """Chooses the parts to name: a handful that teach something."""
 
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,11 +13,13 @@ from engine.annotate.query import Query
 from engine.annotate.search import Search
 from engine.annotate.unify import Match, Unifier
 from engine.notation.meaning.term import Term
+from engine.notation.write_text import write_text
 
 MAX_PARTS = 7
 # Plain notation, such as a square root, is named only while the reply has fewer labels than this.
-_ROOM_FOR_BASICS = 4
+_ROOM_FOR_BASICS = 2
 _AGREEING = 0.72
+_GENERAL_FIRST = 0.5
 
 
 def find_parts(index: Index, search: Search) -> list[Finding]:
@@ -28,14 +31,25 @@ def find_parts(index: Index, search: Search) -> list[Finding]:
         concept, places = index.concepts[matches[0].pattern.concept], tuple(map(matched_part, matches))
         found.append(Finding(concept, places, matches[0].evidence, False, matches[0]))
     return sorted(
-        (part for part in found if part.leaves), key=lambda part: (part.concept.basic, -part.evidence)
+        (part for part in found if part.leaves),
+        key=lambda part: (part.concept.basic, -part.evidence - _GENERAL_FIRST * part.concept.general),
     )
 
 
 def _is_confirmed(match: Match) -> bool:
-    """Where a part's letters carry its meaning, most of them must agree. A number agrees by half."""
-    shares = [0.5 if share is None else share for share in agreements(match.pattern, match.state.bindings)]
-    return match.pattern.general or sum(shares) >= _AGREEING * len(shares)
+    """Where a part's letters carry its meaning, most of them must agree. Outside physics, a number agrees by half."""
+    shares = [
+        0.5 * (not match.pattern.physical) if share is None else share
+        for share in agreements(match.pattern, match.state.bindings)
+    ]
+    if match.pattern.general:
+        return not _is_plain_function(match.target)
+    return sum(shares) >= _AGREEING * len(shares)
+
+
+def _is_plain_function(term: Term) -> bool:
+    """`E(r)` and `P(x)` are any function of a variable, where `E[X]` and `P(A)` are notation."""
+    return term.op == "call" and bool(re.fullmatch(r"[A-Za-z]\([a-z]\)", write_text(term.source)))
 
 
 def choose_parts(
@@ -80,6 +94,8 @@ def _is_said_by(part: Finding, whole: Finding) -> bool:
     # A known formula's side, or some factors of it, may by chance be another formula's side.
     sides = whole.places[0].args if is_relation(whole.places[0]) else whole.places
     is_side = any(part.match.target.key == side.key for side in sides)
+    if is_side and part.match.target.spelling and whole.match.pattern.physical:
+        return True  # the E(r) of a field is no expectation
     return (
         is_side
         and not part.match.pattern.on_sight

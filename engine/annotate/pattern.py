@@ -35,11 +35,14 @@ _PLAIN_ARGUMENTS = {"letter", "list", "given", "=", "≤", "_"}
 
 
 class Variable(NamedTuple):
+    """`stems` are those of its spellings in lower case, and the quantity's name, as in `force = m a`."""
+
     spellings: tuple[Spelling, ...]
     meaning: str
     unit: str | None
     worth: float
     use: Use
+    stems: frozenset[str]
 
 
 class Pattern(NamedTuple):
@@ -135,7 +138,7 @@ class Compiler:
         written = self._pattern(kind_of(term), term, uses, roles)
         if not is_relation(term):
             written = written._replace(on_sight=True)
-            if self._concept.basic or _is_notation(term):
+            if self._concept.basic or (_is_notation(term) and not self._physical):
                 yield written.strengthened(NOTATION)._replace(general=True, doubt=0)
             else:
                 yield written.strengthened(NAMED_PART)
@@ -203,7 +206,9 @@ class Compiler:
             return None
         spellings = (spelling, *(other for other in usual if other != spelling))
         worth = 0.3 if use == "index" else letter_worth(spelling, measured=self._physical)
-        return Variable(spellings, meaning, unit, worth, use or "quantity")
+        names = (word for word in meaning.casefold().split()[:3] if len(word) > 3)
+        stems = frozenset((*names, *(each.stem.casefold() for each in spellings)))
+        return Variable(spellings, meaning, unit, worth, use or "quantity", stems)
 
     def _spelling(self, latex: str) -> Spelling | None:
         """A listed letter. Several run together, as in KE, are one word."""

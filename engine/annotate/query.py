@@ -1,13 +1,13 @@
 """What to look for in a formula: its claims and its subexpressions, in every reading of it."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engine.annotate.pattern import is_relation
 from engine.notation.layout import Row
 from engine.notation.meaning.parser import Reading
-from engine.notation.meaning.statements import Meaning, read_meaning
+from engine.notation.meaning.statements import Meaning, Statement, read_meaning
 from engine.notation.meaning.term import Term
+from engine.notation.meaning.tokens import sign
 
 MAX_CLAIMS = 16
 MAX_SUBEXPRESSIONS = 60
@@ -25,8 +25,13 @@ class Query:
 
 
 def read_query(formula: Row, words: frozenset[str]) -> Query:
-    readings = list(_readings(formula, words))
-    return Query(_statements(readings), _subexpressions(readings))
+    usual = read_meaning(formula, Reading(words=words))
+    others = {
+        doubt: read_meaning(formula, Reading(frozenset({doubt}), words)) for doubt in sorted(usual.doubts)
+    }
+    # Only a known whole can show that a plain a·b is a dot product.
+    for_parts = [meaning for doubt, meaning in others.items() if doubt != "vectors"]
+    return Query(_statements([usual, *others.values()]), _subexpressions([usual, *for_parts]))
 
 
 def _statements(readings: list[Meaning]) -> list[list[Term]]:
@@ -44,7 +49,12 @@ def _subexpressions(readings: list[Meaning]) -> dict[str, list[Term]]:
     found: dict[str, list[Term]] = {}
     for meaning in readings:
         known = set(found)
-        members = (member for statement in meaning.statements for member in statement.members)
+        members = (
+            member
+            for statement in meaning.statements
+            if not _is_reaction(statement)
+            for member in statement.members
+        )
         for term in (*(node for member in members for node in member.walk()), *meaning.groups):
             has_room = term.key in found or len(found) < MAX_SUBEXPRESSIONS
             if term.key not in known and has_room and _could_have_a_name(term):
@@ -52,11 +62,9 @@ def _subexpressions(readings: list[Meaning]) -> dict[str, list[Term]]:
     return found
 
 
-def _readings(formula: Row, words: frozenset[str]) -> Iterator[Meaning]:
-    usual = read_meaning(formula, Reading(words=words))
-    yield usual
-    for doubt in sorted(usual.doubts):
-        yield read_meaning(formula, Reading(frozenset({doubt}), words))
+def _is_reaction(statement: Statement) -> bool:
+    """In a chemical equation, O₂(g) is no function."""
+    return any(sign(node) in ("→", "⟶", "⇌", "⇄", "⇋") for node in statement.row)
 
 
 def _could_have_a_name(term: Term) -> bool:

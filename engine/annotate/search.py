@@ -2,8 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 
+from engine.annotate.binding import stems_of
 from engine.annotate.cleared import cleared
-from engine.annotate.evidence import ENOUGH, ENOUGH_FOR_A_PART, SLIP, SUGGESTIVE, TO_THE_LETTER, WORKED
+from engine.annotate.evidence import (
+    CALCULATED,
+    ENOUGH,
+    ENOUGH_FOR_A_PART,
+    SLIP,
+    SUGGESTIVE,
+    TO_THE_LETTER,
+    WORKED,
+)
 from engine.annotate.features import features
 from engine.annotate.index import Index
 from engine.annotate.pattern import Kind, Pattern, kind_of
@@ -12,14 +21,14 @@ from engine.annotate.state import Budget
 from engine.annotate.unify import Match, Unifier
 from engine.notation.meaning.term import Term
 
-MAX_STEPS = 60_000
+MAX_STEPS = 20_000
 # Matches this far below the best are not worth finding.
 MARGIN = 2.0
 
 _WHOLE_CANDIDATES = 24
 _REARRANGED_CANDIDATES = 8
 _SLIP_CANDIDATES = 10
-_PART_CANDIDATES = 8
+_PART_CANDIDATES = 6
 # Hardly any real formula is further than this from a pattern that it matches.
 _COSINE = 0.25
 _SLIP_COSINE = 0.5
@@ -68,12 +77,21 @@ class Search:
         return matches + self._with_slips(claims, max([SUGGESTIVE, *(match.evidence for match in matches)]))
 
     def _check_whole(self, pattern: Pattern, term: Term, floor: float) -> Match | None:
-        """Also looks below the floor for the two kinds of match that earn a bonus."""
+        """Also looks below the floor for the kinds of match that earn a bonus."""
         simple = pattern.general and pattern.kind == "relation" and pattern.structure < SUGGESTIVE
-        match = self._check(pattern, term, min(floor - WORKED * simple, pattern.ideal - 0.35))
+        slack = WORKED if simple else CALCULATED if len(stems_of(term)) == 1 else 0
+        match = self._check(pattern, term, min(floor - slack, pattern.ideal - 0.35))
         if not match or pattern.kind == "cleared":
             return match
-        bonus = TO_THE_LETTER if match.to_the_letter else WORKED if simple and _is_worked(match) else 0
+        kept = {key: key == term.key for key, term in match.state.bindings.items() if term.value is None}
+        if match.to_the_letter:
+            bonus = TO_THE_LETTER
+        elif not all(kept.values()):
+            bonus = 0
+        elif len(kept) == 1:
+            bonus = CALCULATED * (pattern.variables[next(iter(kept))].use == "subject")
+        else:
+            bonus = WORKED * (simple and bool(kept))
         return match._replace(evidence=match.evidence + bonus)
 
     def _with_slips(self, claims: list[Term], floor: float) -> list[Match]:
@@ -95,7 +113,9 @@ class Search:
     def parts(self) -> Iterator[list[Match]]:
         """Each part's matches, one for each place where it is written."""
         for first, *others in self._query.subexpressions.values():
-            for pattern in self._candidates(kind_of(first), first, _PART_CANDIDATES, ENOUGH_FOR_A_PART):
+            for pattern in self._candidates(
+                kind_of(first), first, _PART_CANDIDATES + 2 * min(len(first.args) - 1, 5), ENOUGH_FOR_A_PART
+            ):
                 if match := self._check(pattern, first, ENOUGH_FOR_A_PART, part=True):
                     again = (self._check(pattern, other, ENOUGH_FOR_A_PART, part=True) for other in others)
                     yield [match, *filter(None, again)]
@@ -109,8 +129,3 @@ class Search:
 
     def _check(self, pattern: Pattern, term: Term, floor: float, *, part: bool = False) -> Match | None:
         return Unifier(pattern, self.budget, floor).best(term, part=part) if pattern.ideal >= floor else None
-
-
-def _is_worked(match: Match) -> bool:
-    kept = [key == term.key for key, term in match.state.bindings.items() if term.value is None]
-    return len(kept) >= 2 and all(kept)

@@ -7,15 +7,19 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.annotate.binding import DOUBT_OF_A_NUMBER
+from engine.annotate.binding import least_cost, stems_of
 from engine.annotate.lsi import Vectors
-from engine.annotate.outline import outline_of, shape
-from engine.annotate.pattern import Pattern, Variable
+from engine.annotate.outline import PRODUCT, outline_of, shape
+from engine.annotate.pattern import Pattern, is_relation
 from engine.notation.meaning.term import Term
 
-# Added to a cosine. LSI counts letters, which a general form does not care about.
+# Added to a cosine. LSI counts letters, which a general form does not care about, and counts all of a
+# product, of which a form known on sight is a small part.
 _GENERAL = 0.15
 _LACKING = 0.05
+# Added to the rank: of the patterns that could match, the larger and the equally long ones do so more often.
+_REACH = 0.025
+_SAME_SUMMANDS = 0.15
 
 
 class Shelf:
@@ -30,12 +34,13 @@ class Shelf:
         exact = np.array(["…" not in pattern.term.key for pattern in patterns])
         self._leaves = exact * np.array([o.leaves - 2 for o in outlines], np.int16)
         self._summands = exact * np.array([outline.summands for outline in outlines], np.int16)
+        self._roots = np.array([outline.root for outline in outlines], np.uint32)
         self._shapes = np.array([shape(p.term) for p in patterns if p.kind == "cleared"], np.uint32)
         self._in_foreign_letters = np.array(
-            [p.structure - sum(_unconfirmed(p, v) for v in p.variables.values()) for p in patterns],
+            [p.ideal - sum(least_cost(p, v, frozenset()) for v in p.variables.values()) for p in patterns],
             np.float32,
         )
-        self._head_starts = np.array([_GENERAL * pattern.general for pattern in patterns], np.float32)
+        self._head_starts = np.array([_GENERAL * (p.general + p.on_sight) for p in patterns], np.float32)
         self._letters = _letter_evidence(patterns)
 
     def __len__(self) -> int:
@@ -56,10 +61,12 @@ class Shelf:
         """The nearest patterns that could match with `floor` evidence. `slack` operators may be lacking."""
         outline = outline_of(target)
         reach = self._in_foreign_letters.copy()
-        for stem in outline.stems:
+        for stem in stems_of(target):
             if holders := self._letters.get(stem):
                 reach[holders[0]] += holders[1]
         fits = (reach >= floor) & (self._leaves <= outline.leaves + slack)
+        if not slack and not is_relation(target):
+            fits &= (self._roots == outline.root) | (self._roots == PRODUCT)
         if len(self._shapes):
             fits &= self._shapes == shape(target)
         places = np.flatnonzero(fits)
@@ -67,13 +74,9 @@ class Shelf:
         possible = (lacking <= slack) & (self._summands[places] <= outline.summands + bool(slack))
         places = places[possible]
         cosines = self._vectors[places] @ vector + self._head_starts[places] - _LACKING * lacking[possible]
-        best = _top(cosines, count)
+        promise = cosines + _REACH * np.minimum(reach[places], 20)
+        best = _top(promise + _SAME_SUMMANDS * (self._summands[places] == outline.summands), count)
         return [self[place] for place in places[best[cosines[best] >= cosine]].tolist()]
-
-
-def _unconfirmed(pattern: Pattern, variable: Variable) -> float:
-    """The least that it costs when the user does not write a variable's letter."""
-    return 0 if variable.use == "index" else DOUBT_OF_A_NUMBER * pattern.doubt
 
 
 def _letter_evidence(patterns: Sequence[Pattern]) -> dict[str, tuple[NDArray[np.intp], Vectors]]:
@@ -81,10 +84,8 @@ def _letter_evidence(patterns: Sequence[Pattern]) -> dict[str, tuple[NDArray[np.
     gains: defaultdict[str, defaultdict[int, float]] = defaultdict(lambda: defaultdict(float))
     for place, pattern in enumerate(patterns):
         for variable in pattern.variables.values():
-            # A user may write the quantity's name, as in `force = mass × acceleration`.
-            names = [word for word in variable.meaning.casefold().split()[:2] if len(word) > 3]
-            for stem in {*names, *(spelling.stem.casefold() for spelling in variable.spellings)}:
-                gains[stem][place] += variable.worth + _unconfirmed(pattern, variable)
+            for stem in variable.stems:
+                gains[stem][place] += least_cost(pattern, variable, frozenset())
     return {
         stem: (np.array(list(gain), np.intp), np.array(list(gain.values()), np.float32))
         for stem, gain in gains.items()

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, permutations
 from typing import NamedTuple
 
-from engine.annotate.binding import binding_cost, entanglement
+from engine.annotate.binding import binding_cost, entanglement, least_cost, stems_of
 from engine.annotate.evidence import SLIP, own_weight
 from engine.annotate.pattern import Pattern, is_relation
 from engine.annotate.products import Product, same_number
@@ -17,7 +17,7 @@ from engine.annotate.sums import match_sum
 from engine.notation.meaning.evaluate import evaluate
 from engine.notation.meaning.term import UNORDERED, UNSAID, ZERO, Term, add, negate, opposite
 
-_STEPS_FOR_ONE_MATCH = 800
+_STEPS_FOR_ONE_MATCH = 500
 _CONFUSABLE = (
     {"sin", "cos", "tan", "cot", "sec", "csc"}, {"sinh", "cosh", "tanh"}, {"arcsin", "arccos", "arctan"},
     {"∪", "∩"}, {"∧", "∨"}, {"sum", "product"}, {"div", "curl", "grad"}, {"dot", "cross"}, {"max", "min"},
@@ -49,18 +49,29 @@ class Unifier:
         self.limit = pattern.ideal - floor + 1e-6
         self.slips = slips
         self._budget = budget
+        self._prepaid: dict[str, float] = {}
         self._last_step = max(0, budget.steps - _STEPS_FOR_ONE_MATCH)
 
     def best(
         self, target: Term, *, part: bool = False, bindings: dict[str, Term] | None = None
     ) -> Match | None:
         """With `part`, some of the target's summands or factors are enough."""
-        found = None
-        for state in self._top(self.pattern.term, target, State(bindings or {}), part):
-            unseen = sum(v.worth for key, v in self.pattern.variables.items() if key not in state.bindings)
+        found, variables, stems = None, self.pattern.variables, stems_of(target)
+        # What a variable must lose anyway is charged at once, so that hopeless branches end early.
+        self._prepaid = (
+            {} if bindings else {key: least_cost(self.pattern, v, stems) for key, v in variables.items()}
+        )
+        start = State(bindings or {}, sum(self._prepaid.values()))
+        for state in self._top(self.pattern.term, target, start, part) if start.cost <= self.limit else ():
+            unseen = sum(
+                max(0, v.worth - self._prepaid.get(key, 0))
+                for key, v in variables.items()
+                if key not in state.bindings
+            )
             if (cost := state.cost + unseen + entanglement(self.pattern, state)) <= self.limit:
-                found, self.limit = Match(self.pattern, target, state, self.pattern.ideal - cost), cost - 1e-3
-                if self.limit < 0:
+                found = Match(self.pattern, target, state, self.pattern.ideal - cost)
+                self.limit = cost - 1e-3
+                if self.limit < start.cost:
                     break
         return found
 
@@ -96,7 +107,7 @@ class Unifier:
 
     def bind(self, variable: Term, target: Term, state: State, extra: float = 0) -> Iterator[State]:
         self._budget.steps -= 1
-        cost = state.cost + extra
+        cost = state.cost + extra - self._prepaid.get(variable.key, 0)
         cost += binding_cost(self.pattern, self.pattern.variables[variable.key], target, state.bindings)
         if cost <= self.limit and self._budget.steps > self._last_step:
             yield State({**state.bindings, variable.key: target}, cost, state.slips, state.spare)

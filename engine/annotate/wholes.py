@@ -18,6 +18,7 @@ from engine.notation.meaning.term import Term
 MAX_WHOLES = 3
 
 _HINT = 1.5
+_LEAST_SHARE_WITH_A_SLIP = 0.5
 _TIE = 0.5
 _TIE_OF_SLIPS = 1.5
 _NO_HINTS = frozenset(
@@ -48,10 +49,11 @@ def _rivals(finding: Finding, first: Finding) -> bool:
     """Whether a second name is as good as the first. Another link of a chain may have a name of its own."""
     if finding.concept.basic or bool(finding.difference) != bool(first.difference) or not finding.match:
         return False
+    if not any(agreements(finding.match.pattern, finding.match.state.bindings)):
+        return False
     if finding.places[0] is not first.places[0]:
         return finding.evidence >= first.evidence - MARGIN
-    has_letters = any(agreements(finding.match.pattern, finding.match.state.bindings))
-    return has_letters and finding.evidence >= first.evidence - (_TIE_OF_SLIPS if first.difference else _TIE)
+    return finding.evidence >= first.evidence - (_TIE_OF_SLIPS if first.difference else _TIE)
 
 
 def name_by_value(claims: Iterable[Term], parts: Iterable[Finding]) -> list[Finding]:
@@ -67,6 +69,8 @@ def name_by_value(claims: Iterable[Term], parts: Iterable[Finding]) -> list[Find
 
 def _is_worth_showing(match: Match, evidence: float) -> bool:
     """Short of enough evidence, only where no letter speaks against it and one speaks for it."""
+    if match.state.slips and evidence < _LEAST_SHARE_WITH_A_SLIP * match.pattern.ideal:
+        return False
     if evidence >= ENOUGH + bool(match.state.slips):
         return True
     shares = agreements(match.pattern, match.state.bindings)

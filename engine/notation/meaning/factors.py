@@ -44,6 +44,7 @@ Doubt = Literal["calls", "vectors", "words"]
 
 _LONGEST_WORD = 5
 _ONLY_IN_ARGUMENTS = {*",;|‖∪∩∧∨¬", *vocabulary.RELATIONS}
+_ELECTRON = ("2", "4", "+", "−")  # e², e⁴ and e⁻ are no exponentials
 _TIME = letter(Spelling("t"))
 
 
@@ -217,7 +218,7 @@ def _superscripted(parser: Parser, term: Term, sup: Row) -> Term:
     written = spelled(sup)
     if written in vocabulary.DEGREES and term.value is not None:
         return Term("°", (term,), value=math.radians(term.value))
-    is_euler = term.key == "'e" and written not in ("2", "4")  # those are powers of the electron's charge
+    is_euler = term.key == "'e" and written not in _ELECTRON
     if written in vocabulary.ADORNMENTS and term.value is None and not is_euler:
         return _adorned(Term(vocabulary.ADORNMENTS[written], (term,)), term, written)
     if term.op == "letter" and not is_euler and _is_label(sup):

@@ -12,7 +12,7 @@ from engine.notation.meaning.term import opposite
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=40)
 letters = st.lists(st.sampled_from("pqrstuvwz"), min_size=4, max_size=4, unique=True)
 PIECES = r"""x y a b e i d f C 0 1 2 0.5 1e400 + - = < \pm \cdot \times / ! ' | , \ldots \sum \int \lim \nabla
-\partial \Delta \sin \log \max ( ) [ ] ^2 ^0 ^{-1} ^n _0 _{n+1} \frac{x}{0} \frac{d}{dx} 
+\partial \Delta \sin \log \max ( ) [ ] ^2 ^0 ^{-1} ^n _0 _{n+1} \frac{x}{0} \frac{d}{dx}
 \frac{}{} \sqrt{x} \sqrt{-1}
 \vec{v} \dot{x} \binom{n}{k} \pi \infty 9^{999} \text{if} \quad \to \iff {}^2""".split()  # noqa: SIM905
 
