@@ -112,6 +112,7 @@ class Settings:
 
     sources: tuple[str, ...] = _setting("FORMULABEL_SOURCES", _sources, ())
     pages: Path | None = _setting("FORMULABEL_PAGES", _path)
+    pages_url: str | None = _setting("FORMULABEL_PAGES_URL", _web_url)
     wikipedia_language: str = _setting(
         "FORMULABEL_WIKIPEDIA_LANGUAGE",
         _matching("[a-z-]{2,12}", "a code such as en"),
@@ -149,6 +150,7 @@ class Settings:
         return SearchSettings(
             sources=self.sources,
             pages=self.pages,
+            pages_url=self.pages_url,
             wikipedia_language=self.wikipedia_language,
             wikipedia_url=self.wikipedia_url,
             searxng_url=self.searxng_url,

@@ -70,6 +70,7 @@ async def running(command: str, folder: Path, **settings: str) -> AsyncIterator[
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=log,
+            limit=1 << 24,
             cwd=folder,
             env=inherited | defaults | settings,
             start_new_session=True,
