@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from engine.annotate.finding import Finding
 from engine.annotate.index import Index, load_index
+from engine.annotate.marks import part_mark, slip_marks
 from engine.annotate.names import find_names
-from engine.notation.layout import Node, Row, Symbol, rows_of, walk
+from engine.notation.layout import Row, Symbol, walk
 from engine.notation.limits import bounded_recursion
 from engine.notation.meaning.write import write_term
 from engine.notation.write_latex import write_latex
 from engine.notation.write_mathml import write_mathml
 from engine.notation.write_text import write_text
-from engine.render.formula import Mark, draw_formula
+from engine.render.formula import draw_formula
 from engine.values import Annotation, Label, Letter, Theme
 
 
@@ -39,14 +40,14 @@ def annotate_with(
     labels = [
         _label(finding, row, None if finding.whole else numbers[finding.leaves], sure) for finding in findings
     ]
-    marks = {numbers[part.leaves]: Mark(_outline(row, part), numbers[part.leaves]) for part in parts}
+    marks = {numbers[part.leaves]: part_mark(row, part, numbers[part.leaves]) for part in parts}
     return Annotation(
         latex=write_latex(row),
         mathml=write_mathml(row),
         text=write_text(row),
         opaque=sum(isinstance(node, Symbol) and node.role == "opaque" for node in position),
         labels=tuple(labels),
-        png=draw_formula(row, [*marks.values(), *_slip_marks(findings)], theme) if theme else None,
+        png=draw_formula(row, [*marks.values(), *slip_marks(row, findings)], theme) if theme else None,
     )
 
 
@@ -77,21 +78,5 @@ def _letters(finding: Finding) -> Iterator[Letter]:
         return
     bindings = finding.match.state.bindings
     for key, variable in finding.match.pattern.variables.items():
-        if variable.meaning and key in bindings:
+        if variable.meaning and key in bindings and variable.use != "head":
             yield Letter(write_text(write_term(bindings[key])), variable.meaning)
-
-
-def _outline(row: Row, part: Finding) -> frozenset[Node]:
-    """The part's nodes, with the signs between neighbours so that they make one box."""
-    nodes = {node for place in part.places for node in place.nodes()}
-    for siblings in (row, *(inner for node in walk(row) for inner in rows_of(node))):
-        for before, sign, after in zip(siblings, siblings[1:], siblings[2:], strict=False):
-            joins = isinstance(sign, Symbol) and sign.text in "+·×*/"
-            if joins and any({before, after} <= set(place.nodes()) for place in part.places):
-                nodes.add(sign)
-    return frozenset(nodes)
-
-
-def _slip_marks(findings: list[Finding]) -> list[Mark]:
-    slips = findings[0].match.state.slips if findings and findings[0].match else ()
-    return [Mark(frozenset(slip.found.nodes()), None, slip=True) for slip in slips]

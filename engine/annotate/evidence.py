@@ -30,6 +30,7 @@ NOTATION = 4.7
 # One side of an identity or a balance says less alone.
 ONE_SIDE = 2.5
 REPEATED_LETTER = 1.3
+FIXED_LETTER = 2.0  # the imaginary unit, or a bare e
 # In I = I₁ + I₂ the letter I is one piece of evidence, not three.
 SAME_STEM_AGAIN = 1.6
 

@@ -14,8 +14,9 @@ from typing import get_args
 import numpy as np
 
 from engine.annotate import lsi
+from engine.annotate.compiler import Compiler
 from engine.annotate.features import features
-from engine.annotate.pattern import Compiler, Kind
+from engine.annotate.pattern import Kind
 from engine.annotate.shelf import Shelf
 from engine.cache import cache_folder
 from engine.catalogue.concept import Concept

@@ -37,9 +37,9 @@ def find_parts(index: Index, search: Search) -> list[Finding]:
 
 
 def _is_confirmed(match: Match) -> bool:
-    """Where a part's letters carry its meaning, most of them must agree. Outside physics, a number agrees by half."""
+    """Where a part's letters carry its meaning, most of them must agree. Outside physics, a number will do."""
     shares = [
-        0.5 * (not match.pattern.physical) if share is None else share
+        _AGREEING * (not match.pattern.physical) if share is None else share
         for share in agreements(match.pattern, match.state.bindings)
     ]
     if match.pattern.general:
@@ -65,6 +65,14 @@ def choose_parts(
     roles = list(_roles(whole, search, query)) if whole and not whole.difference else []
     named = [
         part for part in chosen if not part.concept.basic and all(part.name != role.name for role in roles)
+    ]
+    # Where roles already mark each of its places, as with Bayes' conditional probabilities, one is enough.
+    marked = {role.leaves for role in roles}
+    named = [
+        replace(part, places=part.places[:1])
+        if all(leaves_of([place]) in marked for place in part.places)
+        else part
+        for part in named
     ]
     specific = (named + roles)[:MAX_PARTS]
     basics = [part for part in chosen if part.concept.basic]

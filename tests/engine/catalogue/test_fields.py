@@ -6,8 +6,8 @@ from functools import cache
 
 import pytest
 
+from engine.annotate.compiler import Compiler
 from engine.annotate.index import load_index
-from engine.annotate.pattern import Compiler
 from engine.annotate.query import read_query
 from engine.annotate.search import Search
 from engine.annotate.wholes import name_wholes
