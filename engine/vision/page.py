@@ -1,0 +1,126 @@
+"""Finds the formulas on a page.
+
+A network marks each 4-pixel cell as part of a displayed formula, of maths in running text, or of neither.
+Its marks are rough; the boxes are exact because they are drawn around the blots of ink under the marks.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from engine.values import Box
+from engine.vision.ink import INKED, Ink, resize
+from engine.vision.intake import Sheet, without_stray_rule
+from engine.vision.network import MARGIN, run_network
+
+GLYPH_SIZE = 7
+STRIDE = 4
+MOST_PIXELS = 4_000_000
+DISPLAYED, INLINE = 1, 2  # the network's channels; 0 is everything else
+LONGEST_COMPLETION = 5  # in glyph sizes
+LEAST_CHANCE = 0.75  # averaged over a formula's blots
+
+
+@dataclass(frozen=True)
+class PageLayout:
+    """Boxes in the sheet's ink, in reading order."""
+
+    displayed: list[Box]
+    inline: list[Box]
+
+
+def page_scale(sheet: Sheet) -> float:
+    return min(GLYPH_SIZE / sheet.glyph_size, math.sqrt(MOST_PIXELS / sheet.ink.size))
+
+
+def find_formulas(sheet: Sheet) -> PageLayout:
+    scale = page_scale(sheet)
+    marks = run_network("layout", resize(sheet.ink, scale))
+    cells = (sheet.blots * scale + MARGIN) / STRIDE
+    displayed = _boxes(sheet, cells, marks[..., DISPLAYED])
+    completed = (_completed(box, sheet) for box in _joined(displayed, 2.5 * sheet.glyph_size))
+    displayed = [without_stray_rule(sheet.ink, box) for box in completed if box]
+    # Only a lone line is searched for maths among its words. On a page, that is not a formula.
+    inline = _boxes(sheet, cells, 1 - marks[..., 0]) if _is_one_line(sheet) else []
+    return PageLayout(_in_reading_order(displayed, sheet.ink), _joined(inline, sheet.glyph_size))
+
+
+def _boxes(sheet: Sheet, cells: NDArray[np.float64], chances: NDArray[np.float32]) -> list[Box]:
+    """For each marked region, the box around the blots that it holds."""
+    regions, _ = ndimage.label(chances > 0.5)
+    centres = tuple(((cells[:, 1::-1] + cells[:, :1:-1]) / 2).astype(int).T)
+    owners, blot_chances = regions[centres], chances[centres]
+    boxes = []
+    for number, (rows, columns) in enumerate(ndimage.find_objects(regions), 1):
+        # A frame around a formula has its centre there too, but reaches well beyond it.
+        reach = np.array([columns.start, rows.start, -columns.stop, -rows.stop]) - 2
+        held = (owners == number) & (cells * (1, 1, -1, -1) >= reach).all(axis=1)
+        if held.sum() >= 2 and blot_chances[held].mean() >= LEAST_CHANCE:
+            boxes.append(_with_neighbours(_around(sheet.blots[held]), sheet))
+    return boxes
+
+
+def _around(boxes: NDArray[np.int64]) -> Box:
+    (left, top), (right, bottom) = boxes[:, :2].min(axis=0).tolist(), boxes[:, 2:].max(axis=0).tolist()
+    return left, top, right, bottom
+
+
+def _with_neighbours(box: Box, sheet: Sheet) -> Box:
+    """Take in the dots, primes and limits that all but touch a box, which the marks' rough edges can miss."""
+    blots, near = sheet.blots, 0.25 * sheet.glyph_size
+    outside = np.hstack([box[:2] - blots[:, :2], blots[:, 2:] - box[2:]]).max(axis=1)
+    gap = np.hstack([box[:2] - blots[:, 2:], blots[:, :2] - box[2:]]).max(axis=1)
+    return _around(np.vstack([blots[(gap <= near) & (outside <= 1.5 * sheet.glyph_size)], box]))
+
+
+def _completed(box: Box, sheet: Sheet) -> Box | None:
+    """The box with the last glyph or two of its line. None if the line runs on, as prose and code do."""
+    blots, letter = sheet.blots, sheet.glyph_size
+    level = blots[(blots[:, 1] >= box[1] - letter / 2) & (blots[:, 3] <= box[3] + letter / 2)]
+    level = level[(level[:, 1] < box[3]) & (level[:, 3] > box[1])]
+    grown = box
+    while grown[2] - grown[0] <= box[2] - box[0] + LONGEST_COMPLETION * letter:
+        near = (level[:, 0] <= grown[2] + letter) & (level[:, 2] >= grown[0] - letter)
+        before, grown = grown, _around(np.vstack([level[near], grown]))
+        if grown == before:
+            return grown
+    return None
+
+
+def _joined(boxes: list[Box], widest_gap: float) -> list[Box]:
+    """Pieces that stand side by side are one formula."""
+    joined: list[Box] = []
+    for box in sorted(boxes):
+        for index, other in enumerate(joined):
+            level = min(box[3], other[3]) - max(box[1], other[1])
+            if level > min(box[3] - box[1], other[3] - other[1]) / 2 and box[0] - other[2] < widest_gap:
+                joined[index] = _around(np.array([box, other]))
+                break
+        else:
+            joined.append(box)
+    return joined
+
+
+def _is_one_line(sheet: Sheet) -> bool:
+    """Slivers of the lines above and below, which most snips have, are too low to count."""
+    inked_rows, _ = ndimage.label(sheet.ink.max(axis=1) >= INKED)
+    heights = np.bincount(inked_rows)[1:] / sheet.glyph_size
+    return bool((heights >= 1).sum() == 1 and heights.max() < 6)
+
+
+def _in_reading_order(boxes: list[Box], ink: Ink) -> list[Box]:
+    gutter = _gutter(ink) if len(boxes) > 1 else None
+    if gutter is None or any(box[0] < gutter < box[2] for box in boxes):
+        return sorted(boxes, key=lambda box: box[1])
+    return sorted(boxes, key=lambda box: (box[0] >= gutter, box[1]))
+
+
+def _gutter(ink: Ink) -> int | None:
+    """Where two columns part: a strip near the middle that is all but empty. A title may cross it."""
+    width = ink.shape[1]
+    amounts = ndimage.uniform_filter1d((ink[::2] >= INKED).mean(axis=0), max(1, width // 100))
+    middle = amounts[2 * width // 5 : 3 * width // 5 + 1]
+    return 2 * width // 5 + int(middle.argmin()) if middle.min() < 0.2 * np.median(amounts) else None
