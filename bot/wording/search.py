@@ -1,8 +1,12 @@
 """The words about the formulas found for a term."""
 
-from bot.text import Bold, Code, Text, clip, link, paragraphs
+import re
+
+from bot.text import Bold, Code, Line, Text, clip, link, paragraphs
 from bot.wording.labels import sentence
 from engine.values import FoundFormula, SearchResults
+
+_LICENCE = re.compile(r"https://creativecommons\.org/[\w./-]+")
 
 
 def describe_results(term: str, results: SearchResults) -> Text:
@@ -12,7 +16,7 @@ def describe_results(term: str, results: SearchResults) -> Text:
 
 def describe_found(rank: int, formula: FoundFormula) -> Text:
     latex = ((Code(clip(formula.latex, 300)),),) if formula.latex else ()
-    credit = (f" · {clip(formula.credit, 300)}",) if formula.credit else ()
+    credit = (" · ", *_with_licence_link(clip(formula.credit, 300))) if formula.credit else ()
     return (
         (Bold(f"{rank}. {clip(formula.name, 150)}"),),
         *latex,
@@ -22,6 +26,12 @@ def describe_found(rank: int, formula: FoundFormula) -> Text:
 
 def describe_missing(results: SearchResults) -> Text:
     return tuple((sentence(missing),) for missing in results.missing)
+
+
+def _with_licence_link(credit: str) -> Line:
+    """An address in plain text never becomes a link, and the licence asks for one to itself."""
+    found = _LICENCE.search(credit)
+    return (credit[: found.start()], link("licence", found[0]), credit[found.end() :]) if found else (credit,)
 
 
 def _describe_nothing(term: str, results: SearchResults) -> Text:
