@@ -3,11 +3,13 @@
 import argparse
 import asyncio
 import json
+import re
 import shutil
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from random import Random
 from statistics import fmean, median
 from tempfile import TemporaryDirectory
 
@@ -17,8 +19,9 @@ from engine.errors import EngineError
 from engine.facade import Engine
 from engine.notation.latex import read_latex
 from engine.values import FoundFormula, Theme
-from training.layout.debian import unpack_manuals
+from training.layout.debian import files_by_manual, unpack_manuals
 
+MANUALS = Path("training/runs/manuals")
 # Model-labelled, on pages of the manuals of SciPy and scikit-learn (both BSD-3-Clause).
 OWN_TERMS = Path(__file__).with_name("search_terms.jsonl")
 OWN_PAGES = {
@@ -72,12 +75,33 @@ def load_questions(file: Path) -> list[Question]:
 
 
 def gather_pages(folder: Path) -> Path:
-    manuals = unpack_manuals(Path("training/runs/manuals")) / "usr/share/doc"
+    manuals = unpack_manuals(MANUALS) / "usr/share/doc"
     for name, patterns in OWN_PAGES.items():
         (folder / name).mkdir(parents=True)
         for file in (file for pattern in patterns for file in manuals.glob(pattern)):
             if b'div class="math' in file.read_bytes():
                 shutil.copy(file, folder / name)
+    return folder
+
+
+def copied_ten_times(pages: Path, folder: Path) -> Path:
+    for copy in range(10):
+        shutil.copytree(pages, folder / str(copy))
+    return folder
+
+
+def among_other_pages(pages: Path, folder: Path) -> Path:
+    """With nine times as many pages of other manuals, each of which has maths."""
+    shutil.copytree(pages, folder)
+    own = {file.name for file in pages.rglob("*.html")}
+    others = [
+        file
+        for manual in files_by_manual(unpack_manuals(MANUALS), ".html")
+        for file in manual
+        if file.name not in own and re.search(rb'class="(?:math|formula)', file.read_bytes())
+    ]
+    for number, file in enumerate(Random(0).sample(others, 9 * len(own))):
+        shutil.copy(file, folder / f"other-{number}.html")
     return folder
 
 
@@ -90,7 +114,7 @@ def accuracy(questions: Sequence[Question], answers: Sequence[Sequence[FoundForm
     return f"{fmean(precisions):.3f} | {fmean(reciprocals):.3f}"
 
 
-async def compare(questions: Sequence[Question], pages: Path, tenfold: Path) -> None:
+async def compare(questions: Sequence[Question], pages: Path, copied: Path, mixed: Path) -> None:
     engine = Engine()
 
     async def ours(term: str, folder: Path, theme: Theme | None = None) -> Sequence[FoundFormula]:
@@ -99,12 +123,12 @@ async def compare(questions: Sequence[Question], pages: Path, tenfold: Path) -> 
     async def baseline(term: str) -> Sequence[FoundFormula]:
         return four_signals(term, pages)
 
-    methods = {
+    methods: dict[str, Callable[[str], Awaitable[Sequence[FoundFormula]]]] = {
         "four signals": baseline,
         "ours": lambda term: ours(term, pages),
-        "ours, ten copies of the pages": lambda term: ours(term, tenfold),
-        "ours, with pictures drawn": lambda term: ours(term, pages, "light"),
-        "ours, ten copies, with pictures drawn": lambda term: ours(term, tenfold, "light"),
+        "ours, ten copies of each page": lambda term: ours(term, copied),
+        "ours, ten times as many different pages": lambda term: ours(term, mixed),
+        "ours, pictures drawn": lambda term: ours(term, pages, "light"),
     }
     for method in methods.values():
         await method(questions[0].term)  # builds the index, and loads fonts and models
@@ -119,7 +143,8 @@ async def compare(questions: Sequence[Question], pages: Path, tenfold: Path) -> 
 
     print("| method | MAP | MRR | median ms | mean ms |\n|---|---|---|---|---|")
     for name in methods:
-        scores = " | " if "," in name else accuracy(questions, answers[name])
+        # In the larger folders the labels are incomplete, and the paths differ.
+        scores = " | " if "ten" in name else accuracy(questions, answers[name])
         print(f"| {name} | {scores} | {median(times[name]):.1f} | {fmean(times[name]):.1f} |")
 
 
@@ -129,12 +154,11 @@ def main() -> None:
     data = parser.parse_args().data
     with TemporaryDirectory() as scratch:
         pages = data / "pages" if data else gather_pages(Path(scratch, "pages"))
-        # Copies are the hard case, because every term then has ten times the hits.
-        for copy in range(10):
-            shutil.copytree(pages, Path(scratch, "tenfold", str(copy)))
+        copied = copied_ten_times(pages, Path(scratch, "copied"))
+        mixed = among_other_pages(pages, Path(scratch, "mixed"))
         questions = load_questions(data / "terms.jsonl" if data else OWN_TERMS)
         print(f"{len(questions)} terms, {len(list(pages.rglob('*.html')))} pages\n")
-        asyncio.run(compare(questions, pages, Path(scratch, "tenfold")))
+        asyncio.run(compare(questions, pages, copied, mixed))
 
 
 if __name__ == "__main__":

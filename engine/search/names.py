@@ -16,11 +16,16 @@ from engine.catalogue.concept import Concept
 from engine.search.words import KINDS, SMALL, keywords, spelled, stem
 
 KIND_WEIGHT = 0.6
+# A name is no further from a term for the rarity of the words that the term leaves out.
+MOST_FOR_LEFT_OUT = 4
 # How much of a term a concept must account for, and how much less a word counts away from the name itself.
 LEAST_COVERED = 0.7
-IN_ANOTHER_NAME = 0.85
+IN_ANOTHER_NAME = 0.75
 IN_DESCRIPTION = 0.6
 BY_INITIALS = 0.8
+REVERSED = 0.55
+# "Standard deviation" is only part of "relative standard deviation", which is only another name.
+PART_OF_ANOTHER_NAME = 0.8
 # Three letters such as "cat" are more likely a word than initials, unless they are typed in capitals.
 _PRONOUNCEABLE = re.compile(r"[^aeiou]*[aeiou]+[^aeiou]+[aeiou]*s?")
 _IN_BRACKETS = re.compile(r" \((.+)\)$")
@@ -53,13 +58,13 @@ class Names:
         self._initials: dict[str, set[int]] = defaultdict(set)
         self._run_together: dict[str, tuple[str, ...]] = {}
         self._spellings: dict[str, str] = {}
-        self._completions: list[tuple[str, int]] = []
+        self._completions: list[tuple[str, Name]] = []
         for name in (name for names in self._names for name in names):
             written = spelled(name.text)
             for word in name.words:
                 self._holders[word].add(name.concept)
             self._spellings |= {word: stem(word) for word in written}
-            self._completions.append((" " + " ".join(written), name.concept))
+            self._completions.append((" " + " ".join(written), name))
             for pair in pairwise(written):
                 self._run_together[stem("".join(pair))] = keywords(" ".join(pair))
             for words in (written, name.words):
@@ -86,7 +91,7 @@ class Names:
         texts = [text for text, _ in self._completions]
         likeness: dict[int, float] = defaultdict(float)
         for _, score, place in process.extract(typed, texts, scorer=fuzz.ratio, limit=4 * most):
-            number = self._completions[place][1]
+            number = self._completions[place][1].concept
             likeness[number] = max(likeness[number], score / 100)
         words = [word for word in self._understood(term) if word not in KINDS]
         for word in words:
@@ -97,11 +102,16 @@ class Names:
         return [self._concepts[number].name for number in ranked[:most] if likeness[number]]
 
     def complete(self, typed: str, most: int) -> list[str]:
-        """Names that start as typed, then those with words that do, then those that it may be a slip for."""
+        """Names with words that start as typed, then other names that do, then what it may be a slip for."""
         starts = [f" {word}" for word in spelled(typed)]
         fitting = sorted(
-            (not text.startswith("".join(starts)), len(text) if starts else 0, number)
-            for text, number in self._completions
+            (
+                name.standing < 1,
+                not text.startswith("".join(starts)),
+                len(text) if starts else 0,
+                name.concept,
+            )
+            for text, name in self._completions
             if all(start in text for start in starts)
         )
         names = [self._concepts[number].name for *_, number in fitting]
@@ -151,26 +161,27 @@ class Names:
         return set()
 
     def _score(self, weights: dict[str, float], written: list[str], number: int) -> float:
-        names, described = self._names[number], self._described[number]
-        elsewhere = {
-            word: IN_ANOTHER_NAME
-            if number in self._holders.get(word, ())
-            else IN_DESCRIPTION * (word in described)
-            for word in weights
-        }
+        """`covered` is the share of the term that a name accounts for, and `used` is the reverse."""
+        elsewhere = {word: IN_DESCRIPTION * (word in self._described[number]) for word in weights}
+        elsewhere |= {word: IN_ANOTHER_NAME for word in weights if number in self._holders.get(word, ())}
         best = 0.0
-        for name in names:
+        for name in self._names[number]:
             shared = sum(weights.get(word, 0) for word in name.words)
             if not shared:
                 continue
-            used = shared / sum(map(self.weight, name.words))
+            left_out = (
+                min(self.weight(word), MOST_FOR_LEFT_OUT) for word in name.words if word not in weights
+            )
+            used = shared / (shared + sum(left_out))
             credits = (weight * (word in name.words or elsewhere[word]) for word, weight in weights.items())
             covered = sum(credits) / sum(weights.values())
             # A whole name with a word or two more, as in "Ohm's law for a wire", is still that name.
             if covered >= LEAST_COVERED or (used == 1 and len(name.words) > 1 and covered >= 0.5):
-                # Only the wording tells "Celsius to Fahrenheit" from its reverse.
-                wording = 0.9 + 0.1 * fuzz.ratio(written, spelled(name.text)) / 100
-                best = max(best, name.standing * wording * covered**1.5 * (0.5 + 0.5 * used))
+                score = name.standing * _wording(written, spelled(name.text)) * covered**2 * (1 + used) / 2
+                if used < 0.8:
+                    score *= _prominence(self._concepts[number])
+                    score *= PART_OF_ANOTHER_NAME if name.standing < 1 else 1
+                best = max(best, score)
         return best
 
 
@@ -180,11 +191,26 @@ def titles_of(concept: Concept) -> list[str]:
 
 
 def _names_of(number: int, concept: Concept) -> Iterator[Name]:
-    standings = {role.name: 0.7 for role in concept.roles} | {concept.article: 0.75}
+    standings = {role.name: 0.7 for role in concept.roles} | {concept.article.partition(" (")[0]: 0.75}
     standings |= dict.fromkeys(_IN_BRACKETS.findall(concept.name), 0.92)
     standings |= dict.fromkeys((*concept.aliases, *titles_of(concept)), 0.97) | {concept.name: 1}
     for text, standing in standings.items():
         yield Name(number, text, keywords(text), standing)
+
+
+def _wording(typed: list[str], name: list[str]) -> float:
+    """Only the order of words tells the sum of cubes from the cube of a sum."""
+    for joint in {"of", "to"}.intersection(typed, name):
+        at = name.index(joint)
+        after_joint = set(map(stem, name[at:])).difference(map(stem, name[:at]), SMALL, KINDS)
+        if not after_joint.isdisjoint(map(stem, typed[: typed.index(joint)])):
+            return REVERSED
+    return 0.9 + 0.1 * fuzz.ratio(typed, name) / 100
+
+
+def _prominence(concept: Concept) -> float:
+    """Of the many means, the one that people want is the one with most names and forms."""
+    return min(1, 0.84 + 0.02 * (len(concept.aliases) + len(concept.forms) + len(concept.roles)))
 
 
 def _description(concept: Concept) -> str:

@@ -31,6 +31,8 @@ def spelled(text: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
+    if word in VOCABULARY["unstemmed"].split():
+        return word
     if len(word) == 1 and "α" <= word <= "ω":
         word = unicodedata.name(word).split()[-1].lower().replace("lamda", "lambda")
     return str(_STEMMER.stemWord(_BRITISH.sub("z", VOCABULARY["same"].get(word, word))))

@@ -6,7 +6,6 @@ import pickle
 import random
 import sqlite3
 import time
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -22,29 +21,15 @@ from engine.search.pages.candidates import Origin, embedded_picture, picture_add
 from engine.search.pages.flow import read_sections
 from engine.search.pages.mentions import Mention, find_mentions
 from engine.search.pages.stamps import Stamp, Watch, read_stamped, stamp, unchanged
+from engine.search.pages.tables import Entry, Tables
 from engine.search.pages.term import Term
 from engine.search.settings import MAX_PAGE_BYTES, MAX_PICTURE_BYTES
 from engine.search.words import keywords
 
 # Indexing goes in slices, so that no job outlasts its time limit or keeps a worker from other users.
 SLICE_SECONDS = 2
-MOST_RETRIEVED = 30
 
 _SUFFIXES = (".html", ".htm", ".xhtml")
-_SCHEMA = """
-PRAGMA synchronous = OFF;
-CREATE TABLE IF NOT EXISTS pages (path TEXT PRIMARY KEY, stamps BLOB);
-CREATE TABLE IF NOT EXISTS appraisals (digest BLOB PRIMARY KEY, appraisal BLOB);
-CREATE TABLE IF NOT EXISTS mentions (id INTEGER PRIMARY KEY, page TEXT, entry BLOB);
-CREATE INDEX IF NOT EXISTS mentions_by_page ON mentions (page);
-CREATE VIRTUAL TABLE IF NOT EXISTS words USING fts5 (near, far, tokenize = ascii);
-"""
-_RETRIEVE = """
-SELECT page, entry FROM mentions JOIN
-(SELECT rowid AS id FROM words WHERE words MATCH ? ORDER BY bm25(words, 5, 1) LIMIT ?) USING (id) ORDER BY id
-"""
-
-Entry = tuple[Mention, Appraisal]
 
 
 class FolderIndex:
@@ -71,76 +56,65 @@ class FolderIndex:
 
     def _search(self, term: Term) -> tuple[dict[str, list[Entry]], int]:
         waiting = 0 if self._watch and self._watch.sees_no_change() else self._update()
-        sets = [*term.word_sets(), *map(keywords, term.concepts)]
-        query = " OR ".join("(" + " ".join(f'"{word}"' for word in words) + ")" for words in sets if words)
-        pages: dict[str, list[Entry]] = defaultdict(list)
-        with closing(self._connect()) as database:
-            for page, entry in database.execute(_RETRIEVE, (query or '""', MOST_RETRIEVED)):
-                pages[page].append(pickle.loads(entry))
-        return pages, waiting
-
-    def _connect(self) -> sqlite3.Connection:
-        return sqlite3.connect(self._file, timeout=15, isolation_level="IMMEDIATE")
+        with closing(Tables(self._file)) as tables:
+            return tables.retrieve([*term.word_sets(), *map(keywords, term.concepts)]), waiting
 
     def _update(self) -> int:
         self._watch = None
-        watched: dict[str, Stamp] = {}
-        paths = set(self._pages(self._folder, watched))
+        folders: dict[str, Stamp] = {}
+        paths = set(self._pages(self._folder, folders))
         self._file.parent.mkdir(parents=True, exist_ok=True)
         for older in set(self._file.parent.glob(f"{self._name}-*.sqlite")) - {self._file}:
             older.unlink(missing_ok=True)
-        with closing(self._connect()) as database:
-            database.executescript(_SCHEMA)
-            indexed = {path: pickle.loads(stamps) for path, stamps in database.execute("SELECT * FROM pages")}
-            with database:
-                for path in indexed.keys() - paths:
-                    _forget(database, path)
+        with closing(Tables(self._file)) as tables:
+            tables.create()
+            indexed = tables.pages()
+            tables.forget(indexed.keys() - paths)
             stale = [path for path in paths if path not in indexed or not unchanged(indexed[path])]
             random.shuffle(stale)  # workers that index at the same time then share the work
             until = time.monotonic() + SLICE_SECONDS
-            while stale and (stamps := self._index(database, stale[-1], until)):
+            while stale and (stamps := self._index(tables, stale[-1], until)):
                 indexed[stale.pop()] = stamps
         if not stale:
-            pictures = {file: seen for path in paths for file, seen in indexed[path].items()}
-            watched |= {file: pictures.pop(file) for file in (str(self._folder / path) for path in paths)}
-            self._watch = Watch(watched | {str(self._file): stamp(str(self._file))}, pictures)
+            files = {file: seen for path in paths for file, seen in indexed[path].items()}
+            pages = {file: files[file] for file in (str(self._folder / path) for path in paths)}
+            self._watch = Watch(folders | {str(self._file): stamp(str(self._file))}, pages, files)
         return len(stale)
 
-    def _pages(self, folder: Path, watched: dict[str, Stamp]) -> Iterator[str]:
-        watched[str(folder)] = stamp(str(folder))
+    def _pages(self, folder: Path, folders: dict[str, Stamp]) -> Iterator[str]:
+        folders[str(folder)] = stamp(str(folder))
         for path in folder.iterdir():
             if path.name.startswith(".") or not path.name.isprintable():
                 continue
             if path.suffix.lower() in _SUFFIXES:
                 yield path.relative_to(self._folder).as_posix()
             elif path.is_dir() and not path.is_symlink() and os.access(path, os.R_OK | os.X_OK):
-                yield from self._pages(path, watched)
+                yield from self._pages(path, folders)
 
-    def _index(self, database: sqlite3.Connection, page: str, until: float) -> dict[str, Stamp] | None:
+    def _index(self, tables: Tables, page: str, until: float) -> dict[str, Stamp] | None:
         """The stamps of the files that the page was read from, or None if the time ran out."""
         if time.monotonic() > until:
             return None
         stamps: dict[str, Stamp] = {}
+        html = read_stamped(self._folder / page, MAX_PAGE_BYTES, stamps)
         entries: list[Entry] = []
-        fresh: dict[bytes, bytes] = {}
-        finished = True
-        for mention in find_mentions(
-            read_sections(read_stamped(self._folder / page, MAX_PAGE_BYTES, stamps))
-        ):
-            if fresh and time.monotonic() > until:
-                finished = False
-                break
+        for mention in find_mentions(read_sections(html)):
             picture = self._picture(page, mention, stamps) if wants_picture(mention) else b""
-            if appraisal := self._appraisal(database, mention, picture, fresh):
-                kept = replace(
-                    mention, macros="", picture=None if embedded_picture(mention) else mention.picture
-                )
-                entries.append((kept, appraisal))
-        with database:
-            database.executemany("INSERT OR IGNORE INTO appraisals VALUES (?, ?)", fresh.items())
-            if finished:
-                _store(database, page, stamps, entries)
-        return stamps if finished else None
+            # Kept by content, so that a duplicate, an edited page or a slice cut short costs nothing twice.
+            content = repr((mention.latex, mention.macros, mention.displayed)).encode() + picture
+            digest = hashlib.sha256(content).digest()
+            try:
+                appraisal = tables.appraisal(digest)
+            except KeyError:
+                appraisal = self._appraise(mention, picture)
+                tables.remember(digest, appraisal)
+                if time.monotonic() > until:
+                    return None
+            if appraisal:
+                address = None if embedded_picture(mention) else mention.picture
+                entries.append((replace(mention, macros="", picture=address), appraisal))
+        tables.store(page, stamps, entries)
+        return stamps
 
     def _picture(self, page: str, mention: Mention, stamps: dict[str, Stamp]) -> bytes:
         address = picture_address(Origin(f"/{page}", "", None), mention) or ""
@@ -150,19 +124,9 @@ class FolderIndex:
         path = Path(os.path.realpath(self._folder / name.lstrip("/")))
         return read_stamped(path, MAX_PICTURE_BYTES, stamps) if path.is_relative_to(self._folder) else b""
 
-    def _appraisal(
-        self, database: sqlite3.Connection, mention: Mention, picture: bytes, fresh: dict[bytes, bytes]
-    ) -> Appraisal | None:
-        """Kept by content, so that a duplicate, an edited page or a slice cut short costs nothing twice."""
-        digest = hashlib.sha256(
-            repr((mention.latex, mention.macros, mention.displayed)).encode() + picture
-        ).digest()
-        stored = database.execute("SELECT appraisal FROM appraisals WHERE digest = ?", (digest,)).fetchone()
-        if not (known := stored[0] if stored else fresh.get(digest)):
-            new = appraise_picture(mention, picture) if picture else appraise_source(mention)
-            known = fresh[digest] = pickle.dumps(new and with_concepts(self._catalogues, new))
-        appraisal: Appraisal | None = pickle.loads(known)
-        return appraisal
+    def _appraise(self, mention: Mention, picture: bytes) -> Appraisal | None:
+        appraisal = appraise_picture(mention, picture) if picture else appraise_source(mention)
+        return with_concepts(self._catalogues, appraisal) if appraisal else None
 
 
 def open_index(catalogues: tuple[str, ...], folder: Path) -> FolderIndex:
@@ -170,29 +134,6 @@ def open_index(catalogues: tuple[str, ...], folder: Path) -> FolderIndex:
 
 
 _open_index = lru_cache(maxsize=8)(FolderIndex)
-
-
-def _store(database: sqlite3.Connection, page: str, stamps: dict[str, Stamp], entries: list[Entry]) -> None:
-    _forget(database, page)
-    database.execute("INSERT INTO pages VALUES (?, ?)", (page, pickle.dumps(stamps)))
-    for mention, appraisal in entries:
-        context = mention.context
-        near = [*context.before.split()[-20:], context.gloss, *keywords(" ".join(appraisal.concepts))]
-        if mention.displayed and mention.place < 2:
-            near += [context.headings[0], context.opening]
-        row = database.execute(
-            "INSERT INTO mentions VALUES (NULL, ?, ?)", (page, pickle.dumps((mention, appraisal)))
-        )
-        database.execute(
-            "INSERT INTO words (rowid, near, far) VALUES (?, ?, ?)",
-            (row.lastrowid, " ".join(near), context.words),
-        )
-
-
-def _forget(database: sqlite3.Connection, page: str) -> None:
-    database.execute("DELETE FROM words WHERE rowid IN (SELECT id FROM mentions WHERE page = ?)", (page,))
-    database.execute("DELETE FROM mentions WHERE page = ?", (page,))
-    database.execute("DELETE FROM pages WHERE path = ?", (page,))
 
 
 @cache

@@ -2,11 +2,14 @@
 
 import os
 import time
+from dataclasses import dataclass, field
 from operator import attrgetter
 from pathlib import Path
 
-# Pictures outnumber pages, and one that is added or removed changes its folder's stamp at once.
-PICTURE_CHECK_SECONDS = 5
+# Checking takes 3 µs a file, which in a large folder is more than the search itself.
+MOST_PAGES_CHECKED_EACH_TIME = 200
+PAGE_CHECK_SECONDS = 2
+PICTURE_CHECK_SECONDS = 60
 
 Stamp = tuple[int, int] | None
 # Unlike the time of modification, no copy or archive tool can set the time of change back.
@@ -35,14 +38,31 @@ def read_stamped(path: Path, most_bytes: int, stamps: dict[str, Stamp]) -> bytes
 
 
 class Watch:
-    def __init__(self, files: dict[str, Stamp], pictures: dict[str, Stamp]) -> None:
-        self._files = files
-        self._pictures = pictures
-        self._pictures_checked = time.monotonic()
+    """A file that is added or removed changes its folder's stamp, so it is noticed at once.
+
+    So is an edit to a page, unless there are many. Other edits are noticed a little later.
+    """
+
+    def __init__(self, folders: dict[str, Stamp], pages: dict[str, Stamp], files: dict[str, Stamp]) -> None:
+        self._tiers = [
+            _Tier(folders, rest_seconds=0),
+            _Tier(pages, 0 if len(pages) <= MOST_PAGES_CHECKED_EACH_TIME else PAGE_CHECK_SECONDS),
+            _Tier({file: files[file] for file in files.keys() - pages.keys()}, PICTURE_CHECK_SECONDS),
+        ]
 
     def sees_no_change(self) -> bool:
-        if time.monotonic() - self._pictures_checked > PICTURE_CHECK_SECONDS:
-            if not unchanged(self._pictures):
-                return False
-            self._pictures_checked = time.monotonic()
-        return unchanged(self._files)
+        return all(tier.sees_no_change() for tier in self._tiers)
+
+
+@dataclass
+class _Tier:
+    stamps: dict[str, Stamp]
+    rest_seconds: float
+    checked: float = field(default_factory=time.monotonic)
+
+    def sees_no_change(self) -> bool:
+        now = time.monotonic()
+        if now - self.checked < self.rest_seconds:
+            return True
+        self.checked = now
+        return unchanged(self.stamps)

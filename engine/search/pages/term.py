@@ -104,6 +104,8 @@ class Term:
                 if covered >= LEAST_COVERED:
                     start, end = run[0], run[-1] + 1
                     fit = phrase.standing * covered**2 * self._exactness(phrase, words, start, end)
+                    while end < len(words) and words[end] in phrase.kinds | phrase.alike:
+                        end += 1
                     yield Occurrence(start, end, fit)
 
     def _phrase(self, words: Sequence[str], standing: float) -> Phrase:
@@ -123,11 +125,15 @@ class Term:
             (word for word in words[end : end + 2] if word not in phrase.kinds | phrase.alike), ""
         )
         near = set(words[max(0, start - 5) : end + 3])
-        if phrase.kinds.isdisjoint(near) and phrase.kinds:
+        if phrase.kinds and phrase.kinds.isdisjoint(near):
             if following in _SORT_WORDS:
                 return exactness * OTHER_SORT
-            missing = NO_KIND if phrase.alike is KINDS else NO_SORT
-            exactness *= missing if phrase.alike.isdisjoint(near) else OTHER_KIND
+            if not phrase.alike.isdisjoint(near):
+                exactness *= OTHER_KIND
+            elif phrase.standing < 1:  # "bell" is no word for a normal distribution, though "bell curve" is
+                exactness *= OTHER_SORT
+            else:
+                exactness *= NO_KIND if phrase.alike is KINDS else NO_SORT
         if following not in _ASPECTS and self._names.is_technical(following):
             exactness *= NO_KIND if following in _SORT_WORDS and not phrase.kinds else EXTENDED
         return exactness

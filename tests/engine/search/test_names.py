@@ -21,6 +21,8 @@ async def names_for(term):
         ("kernal denisty estimation", "kernel density"),
         ("ＫＥＲＮＥＬ\u00a0density\u200b estimators", "kernel density"),
         ("what is the formula for the area of a circle?", "area of a circle"),
+        ("std dev", "standard deviation"),
+        ("cube of the sum", "cube of a sum"),
         ("circle area", "area of a circle"),
         ("ohms law", "ohm's law"),
         ("Ohm’s Law", "ohm's law"),

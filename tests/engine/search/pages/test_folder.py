@@ -40,6 +40,14 @@ async def test_the_index_follows_the_folder(tmp_path):
     assert latex_of(await engine.formulas("wobble")) == []
 
 
+async def test_a_copy_of_a_page_outlives_its_original(tmp_path):
+    for name in ("a.html", "b.html"):
+        (tmp_path / name).write_text(page(TERM, ESTIMATOR))
+    for name in ("a.html", "b.html"):
+        assert [found.page for found in (await engine_on(tmp_path).formulas(TERM)).formulas] == [name]
+        (tmp_path / name).unlink()
+
+
 async def test_a_damaged_index_is_made_again(tmp_path, monkeypatch):
     (tmp_path / "a.html").write_text(page("wobble", "w = a + b"))
     await Engine().suggest("")
