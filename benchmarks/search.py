@@ -79,7 +79,7 @@ def gather_pages(folder: Path) -> Path:
     for name, patterns in OWN_PAGES.items():
         (folder / name).mkdir(parents=True)
         for file in (file for pattern in patterns for file in manuals.glob(pattern)):
-            if b'div class="math' in file.read_bytes():
+            if b'class="math' in file.read_bytes():
                 shutil.copy(file, folder / name)
     return folder
 

@@ -1,7 +1,7 @@
 """How well a formula on a page answers a term.
 
 The published signals are here in graded form: a line of its own, the term close by, a meaningful
-formula, and being the first such. The weights were set by hand on the pages that `docs/search.md` names.
+formula, and being the first such. The weights were set on the pages that `docs/search.md` names.
 """
 
 from itertools import takewhile

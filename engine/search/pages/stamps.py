@@ -8,7 +8,7 @@ from pathlib import Path
 
 # Checking takes 3 µs a file, which in a large folder is more than the search itself.
 MOST_PAGES_CHECKED_EACH_TIME = 200
-PAGE_CHECK_SECONDS = 2
+PAGE_CHECK_SECONDS = 10
 PICTURE_CHECK_SECONDS = 60
 
 Stamp = tuple[int, int] | None

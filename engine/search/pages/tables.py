@@ -12,7 +12,7 @@ from engine.search.pages.mentions import Mention
 from engine.search.pages.stamps import Stamp
 from engine.search.words import keywords
 
-MOST_RETRIEVED = 30
+MOST_RETRIEVED = 20
 _NEAREST_WORDS = 20
 
 # A passage that several pages share, as last year's copy of the notes does, is stored and counted once.
