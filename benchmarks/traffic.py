@@ -1,7 +1,7 @@
 """Fresh things to send to the bot, made from a seed."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from random import Random
 
@@ -63,7 +63,7 @@ class Traffic:
         """Mostly formulas, in three notations. The weights are percentages."""
         pages = [saved(self.page(4)) for _ in range(5)]
         snips = [self.snip() for _ in range(50)]
-        makers = {
+        makers: dict[Callable[[], Request], int] = {
             lambda: Request("annotate", self.formula()): 50,
             lambda: Request("annotate", write_text(read_latex(self.formula()))): 15,
             lambda: Request("annotate", write_mathml(read_latex(self.formula()))[:4000]): 5,

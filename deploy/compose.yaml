@@ -24,8 +24,6 @@ services:
     <<: *formulabel
     env_file: .env
     volumes: ["data:/data"]
-    # Docker restarts within a minute, and Discord resets a token that signs in 1,000 times a day.
-    restart: on-failure:20
 
   worker:
     <<: *formulabel
