@@ -11,7 +11,6 @@ from engine.notation.meaning.tokens import spelled
 
 _OTHER_FUNCTION = 3.0
 _SAME_AS_ANOTHER = 2.0
-_ENTANGLED = 4.0
 # Numbers are how students use a formula, so they raise less doubt than foreign letters do.
 _DOUBT_OF_A_NUMBER = 0.4
 
@@ -32,6 +31,8 @@ def binding_cost(pattern: Pattern, variable: Variable, target: Term, bound: dict
             return cost
     if pattern.kind == "cleared" or variable.use in ("subject", "index", "head"):
         return math.inf
+    if pattern.physical and target.as_power[0].op == "letter":
+        return math.inf  # an r² where a law has r is another law, or a slip
     if pattern.general:
         return (
             twice + variable.worth + (0 if variable.use == "function" else 0.2 if pattern.identity else 0.7)
@@ -69,22 +70,32 @@ def agreements(pattern: Pattern, bindings: dict[str, Term]) -> list[float | None
     ]
 
 
-def entanglement(pattern: Pattern, state: State) -> float:
-    """The cost of letters that stand for one quantity and also turn up elsewhere.
+def is_entangled(pattern: Pattern, state: State) -> bool:
+    """Whether a letter stands for one quantity and also turns up in another.
 
     `5x` is no coefficient of x, and three summands of a quartic are no quadratic.
     """
     if pattern.identity:
-        return 0
-    letters = {term.key for term in state.bindings.values() if term.op == "letter"}
-    others = [
-        term
-        for key, term in state.bindings.items()
-        if not term.spelling and pattern.variables[key].use != "function"
-    ]
-    if pattern.kind == "sum" and not pattern.on_sight:
-        others += state.spare
-    return _ENTANGLED * sum(any(node.key in letters for node in term.walk()) for term in others)
+        return False
+    bound = [(pattern.variables[key], term) for key, term in state.bindings.items()]
+    letters = {
+        term.key: variable for variable, term in bound if term.op == "letter" and variable.use != "head"
+    }
+    for variable, term in bound:
+        if not term.spelling and variable.use != "function":
+            held = (letters[node.key] for node in term.walk() if node.key in letters)
+            if not all(_may_hold(pattern, variable, other) for other in held):
+                return True
+    spare = state.spare if pattern.kind == "sum" and not pattern.on_sight else ()
+    return any(node.key in letters for term in spare for node in term.walk())
+
+
+def _may_hold(pattern: Pattern, variable: Variable, other: Variable) -> bool:
+    """The xᵢ of a sum may be any expression in the index, and the event Aⱼ may be `A = a`."""
+    spelling = variable.spellings[0]
+    if other.use == "index":
+        return bool(spelling.sub) or pattern.on_sight
+    return spelling.stem == other.spellings[0].stem
 
 
 def _number_cost(pattern: Pattern, variable: Variable, number: Term) -> float:

@@ -7,7 +7,7 @@ from engine.notation.meaning.term import Term
 # Operators that a match accepts for each other.
 ALIKE = {
     "loop integral": "integral", "≤": "<", "adjoint": "transpose", "commutator": "list", "bar": "conjugate",
-    "→": "⇒",
+    "→": "⇒", "∧": "∩", "∨": "∪",
 }  # fmt: skip
 
 

@@ -28,7 +28,7 @@ def slip_marks(row: Row, findings: list[Finding]) -> Iterator[Mark]:
 
 
 def _around(row: Row, place: Term) -> set[Node]:
-    """A place's nodes, and what makes them one box: the signs between them, and the 1 above a fraction's bar."""
+    """A place's nodes, and what makes them one box: the signs between them, and a numerator of 1."""
     nodes = set(place.nodes())
     if place.verbatim:
         return nodes

@@ -19,6 +19,7 @@ MAX_PARTS = 7
 # Plain notation, such as a square root, is named only while the reply has fewer labels than this.
 _ROOM_FOR_BASICS = 2
 _AGREEING = 0.72
+_WRITTEN_FIRST = 2.5
 _GENERAL_FIRST = 0.5
 
 
@@ -30,14 +31,18 @@ def find_parts(index: Index, search: Search) -> list[Finding]:
             continue
         concept, places = index.concepts[matches[0].pattern.concept], tuple(map(matched_part, matches))
         found.append(Finding(concept, places, matches[0].evidence, False, matches[0]))
-    return sorted(
-        (part for part in found if part.leaves),
-        key=lambda part: (part.concept.basic, -part.evidence - _GENERAL_FIRST * part.concept.general),
-    )
+    return sorted((part for part in found if part.leaves), key=_precedence)
+
+
+def _precedence(part: Finding) -> tuple[bool, float]:
+    """What was written as one piece goes before what was picked out of a product."""
+    return part.concept.basic, -part.evidence - _WRITTEN_FIRST * part.places[
+        0
+    ].verbatim - _GENERAL_FIRST * part.concept.general
 
 
 def _is_confirmed(match: Match) -> bool:
-    """Where a part's letters carry its meaning, most of them must agree. Outside physics, a number will do."""
+    """Where a part's letters carry its meaning, most must agree. Outside physics, a number will do."""
     shares = [
         _AGREEING * (not match.pattern.physical) if share is None else share
         for share in agreements(match.pattern, match.state.bindings)
@@ -75,7 +80,7 @@ def choose_parts(
         for part in named
     ]
     specific = (named + roles)[:MAX_PARTS]
-    basics = [part for part in chosen if part.concept.basic]
+    basics = [part for part in chosen if part.concept.basic and part.places[0].verbatim]
     return [part for part in specific if part.leaves] + basics[
         : max(0, _ROOM_FOR_BASICS - len(specific) - len(wholes))
     ]

@@ -28,6 +28,7 @@ MARGIN = 2.0
 _WHOLE_CANDIDATES = 24
 _REARRANGED_CANDIDATES = 8
 _SLIP_CANDIDATES = 10
+_LOOKALIKE_CANDIDATES = 14
 _PART_CANDIDATES = 6
 # Hardly any real formula is further than this from a pattern that it matches.
 _COSINE = 0.25
@@ -108,7 +109,7 @@ class Search:
 
     def nearest(self, claim: Term) -> list[Pattern]:
         """The patterns that LSI alone proposes, unchecked."""
-        return self._index.shelves[kind_of(claim)].nearest(self._vectors[claim.key], _SLIP_CANDIDATES)
+        return self._index.shelves[kind_of(claim)].nearest(self._vectors[claim.key], _LOOKALIKE_CANDIDATES)
 
     def parts(self) -> Iterator[list[Match]]:
         """Each part's matches, one for each place where it is written."""

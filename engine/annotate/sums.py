@@ -16,8 +16,7 @@ if TYPE_CHECKING:
 def match_sum(
     unifier: Unifier, pattern: Term, target: Term, state: State, *, part: bool = False
 ) -> Iterator[State]:
-    # The most particular summands go first: they fail soonest, and leave bare letters to take the rest.
-    summands = tuple(sorted(pattern.args, key=lambda term: (term.op == "letter", -len(term.key))))
+    summands = tuple(sorted(pattern.args, key=_freedom))
     surplus = len(target.summands) - len(summands)
     open_ended = any(term.op == DOTS.op for term in summands)
     takes_rest = summands[-1].op == "letter" and unifier.pattern.general
@@ -31,6 +30,13 @@ def match_sum(
     if unifier.may_slip(state) and not state.slips and surplus == 0:
         for slipped in unifier.slip(state, Slip(("order", "reversed"), pattern, target)):
             yield from _Sum(unifier, pattern, target).states(summands, opposite(target).summands, slipped)
+
+
+def _freedom(summand: Term) -> tuple[bool, bool, int]:
+    """The most particular summands go first: they fail soonest, and leave bare letters to take the rest."""
+    factors = [factor for factor in summand.factors if factor.value is None]
+    bare = sum(factor.op == "letter" for factor in factors)
+    return summand.op == "letter", 0 < bare == len(factors), -len(summand.key)
 
 
 class _Sum:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, permutations
 from typing import NamedTuple
 
-from engine.annotate.binding import binding_cost, entanglement, least_cost, stems_of
+from engine.annotate.binding import binding_cost, is_entangled, least_cost, stems_of
 from engine.annotate.evidence import SLIP, own_weight
 from engine.annotate.pattern import Pattern, is_relation
 from engine.annotate.products import Product, same_number
@@ -27,6 +27,7 @@ _INTERCHANGEABLE = {
     ("integral", "loop integral"): 0.3, ("loop integral", "integral"): 1.5, ("<", "≤"): 0.3, ("≤", "<"): 0.3,
     ("transpose", "adjoint"): 0.5, ("=", "∼"): 0.8, ("∼", "="): 1.0, ("list", "commutator"): 0.2,
     ("conjugate", "bar"): 0.2, ("bar", "conjugate"): 0.2, ("⇒", "→"): 0.0, ("→", "⇒"): 0.0,
+    ("∩", "∧"): 0.3, ("∪", "∨"): 0.3,
 }  # fmt: skip
 _WITH_SOFT_LIMITS = ("sum", "product", "union", "intersection", "maximum", "minimum", "argmax", "argmin")
 
@@ -68,7 +69,7 @@ class Unifier:
                 for key, v in variables.items()
                 if key not in state.bindings
             )
-            if (cost := state.cost + unseen + entanglement(self.pattern, state)) <= self.limit:
+            if (cost := state.cost + unseen) <= self.limit and not is_entangled(self.pattern, state):
                 found = Match(self.pattern, target, state, self.pattern.ideal - cost)
                 self.limit = cost - 1e-3
                 if self.limit < start.cost:

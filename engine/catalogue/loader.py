@@ -34,7 +34,7 @@ def load_concepts(files: Sequence[Path]) -> list[Concept]:
     concepts: dict[str, Concept] = {}
     for file in files:
         for concept in _read_file(file):
-            first = concepts.setdefault(concept.name.casefold(), concept)
+            first = concepts.setdefault(concept.name.casefold().replace("–", "-"), concept)
             if first is not concept:
                 raise CatalogueError(f"{concept.place}: “{concept.name}” is already at {first.place}")
     return list(concepts.values())

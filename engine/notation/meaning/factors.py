@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import reduce
 from typing import TYPE_CHECKING, Literal
 
 from engine.notation.layout import Accent, Fenced, Fraction, Node, Root, Row, Scripts, Space, Symbol, Table
@@ -34,6 +35,7 @@ from engine.notation.meaning.tokens import (
     significant,
     spelled,
     text,
+    trimmed,
 )
 
 if TYPE_CHECKING:
@@ -85,14 +87,16 @@ def _operand(parser: Parser, row: Row, start: int) -> tuple[Term, int]:
     if word_end := _word_end(parser, row, start):
         name = Symbol(spelled(tuple(map(core, row[start:word_end]))), "name")
         node, end = Scripts(name, *scripts(row[word_end - 1])), word_end
-    elif text(node) in parser.increments and following and _takes_increment(node, following):
-        node, end = following, end + 1
-        return _lettered(parser, row, node, end, text(row[start]))
+    elif following and (prefix := _increment(parser, node, following)):
+        return _lettered(parser, row, following, end + 1, prefix)
     return _lettered(parser, row, node, end, "")
 
 
-def _takes_increment(prefix: Node, node: Node) -> bool:
-    return is_letter(node) or (text(prefix) == "Δ" and sign(node).isalpha())
+def _increment(parser: Parser, node: Node, following: Node) -> str:
+    """The d of dx, or the Δ of ΔT, ΔKE and chemistry's ΔᵣG."""
+    if text(core(node)) == "Δ" and not scripts(node)[1]:
+        return "Δ" if is_letter(following) or sign(following).isalpha() else ""
+    return text(node) if text(node) in parser.increments and is_letter(following) else ""
 
 
 def _word_end(parser: Parser, row: Row, start: int) -> int | None:
@@ -124,7 +128,11 @@ def _lettered(parser: Parser, row: Row, node: Node, end: int, prefix: str) -> tu
     term = _subscripted(parser, _with_prefix(term, prefix), sub).at((node,), verbatim=not (sup or prefix))
     if not (term.spelling and end < len(row) and _is_call(parser, node, row[end])):
         return _superscripted(parser, term, sup), end
-    arguments = _arguments(parser, row[end])
+    arguments, first = _arguments(parser, row[end]), end
+    while end + 1 < len(row) and (pair := _opening(row[end]) + _opening(row[end + 1])) in ("[[", "{("):
+        end += 1
+        if pair == "[[":  # a table's a[i][j]; the (s) of ℒ{f}(s) says nothing
+            arguments += _arguments(parser, row[end])
     if term.key == "'C" and len(arguments) == 2 and not sup:
         called = Term("binomial", arguments)
     else:
@@ -135,7 +143,7 @@ def _lettered(parser: Parser, row: Row, node: Node, end: int, prefix: str) -> tu
         called = Term("inverse", (called,))
     else:
         called = _superscripted(parser, called, sup)
-    called = called.at((node, core(row[end])), verbatim=not prefix)
+    called = called.at((node, *row[first:end], core(row[end])), verbatim=not prefix)
     return _superscripted(parser, called, scripts(row[end])[1]), end + 1
 
 
@@ -143,6 +151,10 @@ def _arguments(parser: Parser, node: Node) -> tuple[Term, ...]:
     fenced = core(node)
     inside = parser.expression(fenced.body if isinstance(fenced, Fenced) else (node,))
     return inside.args if inside.op == "list" else (inside,)
+
+
+def _opening(node: Node) -> str:
+    return fenced.open if isinstance(fenced := core(node), Fenced) else ""
 
 
 def _is_plain_argument(node: Node) -> bool:
@@ -199,6 +211,9 @@ def _subscripted(parser: Parser, term: Term, sub: Row) -> Term:
         return term if spelled(sub) == "2" else Term("norm", (*term.args, parser.expression(sub)))
     if term.op != "letter" or not term.spelling:
         return term
+    if term.spelling.stem in parser.fields and set(written := spelled(sub)) <= set("xyzt"):
+        slope = reduce(lambda inner, name: derivative(inner, letter(Spelling(name)), ONE), written, term)
+        return Term(slope.op, slope.args, term.spelling._replace(sub=written))
     subscript = term.spelling.sub + spelled(sub).replace(",", "").lower()
     spelling = term.spelling._replace(sub="0" if subscript == "o" else subscript)
     if any(sign(node) in ("+", "−") for node in sub[1:-1]):
@@ -268,7 +283,9 @@ def _atom(parser: Parser, node: Node) -> Term:
         case Fenced():
             term = _fenced(parser, node)
         case Table():
-            rows = (Term("row", tuple(map(parser.expression, cells))) for cells in node.rows)
+            rows = (
+                Term("row", tuple(parser.expression(trimmed(cell)) for cell in cells)) for cells in node.rows
+            )
             return Term("cases" if node.kind == "cases" else "matrix", tuple(rows))
         case _:
             return UNSAID

@@ -66,8 +66,12 @@ def _function(parser: Parser, row: Row, start: int) -> tuple[Term, int]:
     name, (sub, sup) = sign(row[start]), scripts(row[start])
     op, first = vocabulary.FUNCTIONS[name], row[start + 1]
     fenced, outer_sup, end = core(first), scripts(first)[1], start + 2
-    # The power rule of logarithms is often written log(x)ⁿ.
-    if isinstance(fenced, Fenced) and fenced.open in ("(", "[", "{") and not (outer_sup and op == "log"):
+    # A logarithm takes the whole of (x)ⁿ, as its power rule is often written, and of a concentration [A].
+    if (
+        isinstance(fenced, Fenced)
+        and fenced.open in ("(", "[", "{")
+        and not (op == "log" and (outer_sup or fenced.open == "["))
+    ):
         argument = parser.expression(fenced.body)
     elif sign(first) in vocabulary.FUNCTIONS:
         (argument, end), outer_sup = parser.factor(row, start + 1), ()
@@ -119,6 +123,11 @@ def _big_operator(parser: Parser, row: Row, start: int, op: str) -> tuple[Term, 
         end = start + 1 + length
         lower = parser.expression(sub) if sup else UNSAID
     else:
+        if not sub:  # with no index to share, Σx Σy is a product of two sums
+            length = next(
+                (at for at, node in enumerate(rest) if at and sign(node) == sign(row[start])), len(rest)
+            )
+            rest, end = rest[:length], start + 1 + length
         pieces = [piece for _, piece in split(significant(sub), lambda node: sign(node) in ("=", "→", "⟶"))]
         if len(pieces[0]) == 1 or (op == "limit" and len(pieces) == 2):
             variable = parser.expression(pieces[0])
@@ -177,8 +186,18 @@ def _leibniz(parser: Parser, row: Row, start: int, fraction: Fraction) -> tuple[
     return term, end
 
 
+def _contracts(first: Node, second: Node) -> bool:
+    """The same derivative with one index below and above."""
+    indices = [tuple(map(spelled, scripts(node))) for node in (first, second)]
+    same_sign = text(core(first)) == text(core(second))
+    return same_sign and indices[0] == indices[1][::-1] and "".join(indices[0]).isalpha()
+
+
 def _differential_operator(parser: Parser, row: Row, start: int) -> tuple[Term, int]:
     symbol, (sub, sup) = text(core(row[start])), scripts(row[start])
+    if start + 1 < len(row) and _contracts(row[start], row[start + 1]):
+        operand, end = _next_factor(parser, row, start + 2)
+        return Term("d'Alembertian", (operand,)), end
     product = _VECTOR_OPERATORS.get(sign(row[start + 1])) if start + 1 < len(row) else None
     operand, end = _next_factor(parser, row, start + 1 + bool(product))
     order = spelled(sup)

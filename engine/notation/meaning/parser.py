@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from engine.notation.layout import Node, Row, Symbol, rows_of, walk
+from engine.notation.layout import Node, Row, Scripts, Symbol, rows_of, walk
 from engine.notation.limits import MAX_DEPTH, too_deep
 from engine.notation.meaning import vocabulary
 from engine.notation.meaning.factors import Doubt, read_factor
@@ -32,6 +32,7 @@ from engine.notation.meaning.tokens import (
     is_vector,
     sign,
     significant,
+    spelled,
     split,
     text,
 )
@@ -63,6 +64,7 @@ class Parser:
         self.doubts: set[Doubt] = set()
         self.groups: list[Term] = []
         self.functions = _letters_used_as_functions(formula)
+        self.fields = _fields(formula)
         self.increments = _increments(formula)
         self._flipped = reading.flipped
         self._depth = 0
@@ -220,6 +222,15 @@ def _apply(operator: Term, operand: Term) -> Term:
     if not _has_hole(operator):
         return multiply((operator, operand))
     return rewrite(operator, lambda term: operand if term.op == HOLE.op else None)
+
+
+def _fields(formula: Row) -> set[str]:
+    """The letters whose subscripts are partial derivatives, as a uₓₓ shows of the uₜ beside it."""
+    subscripted = (
+        (text(core(node)), spelled(node.sub)) for node in walk(formula) if isinstance(node, Scripts)
+    )
+    stems = ((vocabulary.STEMS.get(stem, stem), sub) for stem, sub in subscripted)
+    return {stem for stem, sub in stems if stem in ("u", "φ", "ψ") and sub[:2] in ("xx", "tt")}
 
 
 def _increments(formula: Row) -> frozenset[str]:

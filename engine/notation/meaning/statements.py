@@ -9,14 +9,13 @@ from engine.notation.meaning import vocabulary
 from engine.notation.meaning.factors import Doubt
 from engine.notation.meaning.parser import Parser, Reading, relation
 from engine.notation.meaning.term import UNSAID, Term
-from engine.notation.meaning.tokens import is_number, sign, significant, split
+from engine.notation.meaning.tokens import is_number, sign, significant, split, trimmed
 
 # In a longer chain only neighbours are paired, and each member with the first.
 _LONGEST_FULLY_PAIRED_CHAIN = 5
 _ARROWS = {*vocabulary.INFIX_LEVELS[0], *vocabulary.INFIX_LEVELS[1]}
 _BOUNDS = ("<", ">", "≤", "≥", "≠")
 _WIDE_SPACE = 0.9
-_PUNCTUATION = (".", ",", ";", ":", "?")
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ def _relates(row: Row) -> bool:
 def _lines(formula: Row) -> list[Row]:
     """A display's lines, with those that start at an operator joined to the line before."""
     lines: list[Row] = [()]
-    alone = len(_trimmed(formula)) == 1
+    alone = len(trimmed(formula)) == 1
     for node in formula:
         inner = node.body if alone and isinstance(node, Fenced) and not node.close else (node,)
         table = inner[0] if len(inner) == 1 else None
@@ -77,15 +76,15 @@ def _clauses(line: Row) -> Iterator[Row]:
     for _, phrase in split(line, _is_connective):
         clause: list[Node] = []
         complete = False
-        for divider, piece in _pieces(_trimmed(phrase)):
+        for divider, piece in _pieces(trimmed(phrase)):
             if complete and _starts_anew(divider, significant(piece)):
-                yield _trimmed(tuple(clause))
+                yield trimmed(tuple(clause))
                 clause, complete = [], False
             elif divider:
                 clause.append(divider)
             clause += piece
             complete = complete or _relates(piece)
-        yield _trimmed(_without_condition(significant(tuple(clause))))
+        yield trimmed(_without_condition(significant(tuple(clause))))
 
 
 def _pieces(phrase: Row) -> Iterator[tuple[Node | None, Row]]:
@@ -129,13 +128,6 @@ def _may_divide(node: Node) -> bool:
     return sign(node) in (",", ";", "and", "or", "∀") or sign(node) in _ARROWS
 
 
-def _trimmed(row: Row) -> Row:
-    kept = [
-        at for at, node in enumerate(row) if not isinstance(node, Space) and sign(node) not in _PUNCTUATION
-    ]
-    return row[kept[0] : kept[-1] + 1] if kept else ()
-
-
 def _statement(parser: Parser, row: Row) -> Statement:
     pieces = list(split(row, _is_relation))
     if len(pieces) == 1 or any(sign(node) in _ARROWS for node in row):
@@ -152,6 +144,8 @@ def _statement(parser: Parser, row: Row) -> Statement:
         between = set(signs[left:right]) - {"="} or {"="}
         if len(between) == 1 and UNSAID not in (members[left], members[right]):
             claims.append(relation(between.pop(), members[left], members[right]).at(row, verbatim=False))
+    if signs == ["="] and members[1].op == "cases":  # each case of a definition may be a known formula
+        claims += (Term("=", (members[0], case.args[0]), source=row) for case in members[1].args if case.args)
     said = [member for member in members if member is not UNSAID]
     if len(said) == 1 or (signs == ["∈"] and not members[0].spelling):
         claims += said[:1]

@@ -103,6 +103,16 @@ def significant(row: Row) -> Row:
     return tuple(kept)
 
 
+def trimmed(row: Row) -> Row:
+    """The row without spaces and punctuation at its ends."""
+    kept = [
+        at
+        for at, node in enumerate(row)
+        if not isinstance(node, Space) and sign(node) not in vocabulary.PUNCTUATION
+    ]
+    return row[kept[0] : kept[-1] + 1] if kept else ()
+
+
 def _without_spaces(row: Row) -> Row:
     return tuple(node for node in row if not isinstance(node, Space))
 

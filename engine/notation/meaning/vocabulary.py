@@ -24,13 +24,14 @@ INFIX_LEVELS = (
     _table({"ratio": ": ∶"}),
     _table({"↔": "↔ ⟷"}),
     _table({"→": "→ ⟶ ↦"}),
-    _table({"∨": "∨ or"}),
-    _table({"∧": "∧ and"}),
+    _table({"∨": "∨ or OR"}),
+    _table({"∧": "∧ and AND"}),
     _table({"∪": "∪", "∖": "∖ \\"}),
     _table({"∩": "∩"}),
-    _table({"⊕": "⊕ ⊻ xor"}),
+    _table({"⊕": "⊕ ⊻ xor XOR"}),
     _table({"mod": "mod"}),
 )
+PUNCTUATION = frozenset(".,;:?")
 ADDITIVE = frozenset("+−±∓")
 DIVIDING = frozenset("/÷∕⁄")
 MULTIPLYING = frozenset("·×*∗⋆⊙∘⊗")
