@@ -47,7 +47,7 @@ class Engine:
 
         Raises `UnreadablePictureError` or `TooLargeError`.
         """
-        raise NotImplementedError
+        return await self._runner.run(jobs.inspect, self._catalogues, picture, theme, words)
 
     async def formulas(
         self,

@@ -3,7 +3,7 @@
 from engine.annotate.annotation import annotate_row
 from engine.annotate.explanation import explain_concept
 from engine.notation.message import read_message
-from engine.values import Annotation, Explanation, Theme
+from engine.values import Annotation, Explanation, PictureReport, Theme
 
 
 def annotate(catalogues: tuple[str, ...], message: str, theme: Theme | None) -> tuple[Annotation, ...]:
@@ -13,3 +13,9 @@ def annotate(catalogues: tuple[str, ...], message: str, theme: Theme | None) -> 
 
 def explain(catalogues: tuple[str, ...], concept: str, theme: Theme | None) -> Explanation:
     return explain_concept(catalogues, concept, theme)
+
+
+def inspect(catalogues: tuple[str, ...], picture: bytes, theme: Theme | None, words: str) -> PictureReport:
+    from engine.vision.report import report_on  # its libraries would slow every cold start
+
+    return report_on(catalogues, picture, theme, words)

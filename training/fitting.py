@@ -97,5 +97,5 @@ def fit(
 def export(model: keras.Model, file: Path) -> None:
     signature = [tf.TensorSpec(model.input_shape, name="ink")]
     tf2onnx.convert.from_function(
-        tf.function(lambda ink: model(ink)), signature, opset=17, output_path=str(file)
+        tf.function(lambda ink: model(ink), autograph=False), signature, opset=17, output_path=str(file)
     )

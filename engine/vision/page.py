@@ -44,7 +44,7 @@ def find_formulas(sheet: Sheet) -> PageLayout:
     completed = (_completed(box, sheet) for box in _joined(displayed, 2.5 * sheet.glyph_size))
     displayed = [without_stray_rule(sheet.ink, box) for box in completed if box]
     # Only a lone line is searched for maths among its words. On a page, that is not a formula.
-    inline = _boxes(sheet, cells, 1 - marks[..., 0]) if _is_one_line(sheet) else []
+    inline = _boxes(sheet, cells, 1 - marks[..., 0]) if is_one_line(sheet) else []
     return PageLayout(_in_reading_order(displayed, sheet.ink), _joined(inline, sheet.glyph_size))
 
 
@@ -104,7 +104,7 @@ def _joined(boxes: list[Box], widest_gap: float) -> list[Box]:
     return joined
 
 
-def _is_one_line(sheet: Sheet) -> bool:
+def is_one_line(sheet: Sheet) -> bool:
     """Slivers of the lines above and below, which most snips have, are too low to count."""
     inked_rows, _ = ndimage.label(sheet.ink.max(axis=1) >= INKED)
     heights = np.bincount(inked_rows)[1:] / sheet.glyph_size
