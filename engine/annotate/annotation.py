@@ -6,6 +6,7 @@ from engine.annotate.finding import Finding
 from engine.annotate.index import Index, load_index
 from engine.annotate.marks import part_mark, slip_marks
 from engine.annotate.names import find_names
+from engine.annotate.written_out import FUNCTION
 from engine.notation.layout import Row, Symbol, walk
 from engine.notation.limits import bounded_recursion
 from engine.notation.meaning.write import write_term
@@ -78,5 +79,5 @@ def _letters(finding: Finding) -> Iterator[Letter]:
         return
     bindings = finding.match.state.bindings
     for key, variable in finding.match.pattern.variables.items():
-        if variable.meaning and key in bindings and variable.use != "head":
+        if variable.meaning and key in bindings and variable.use != "head" and bindings[key] is not FUNCTION:
             yield Letter(write_text(write_term(bindings[key])), variable.meaning)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from engine.annotate.pattern import is_relation
+from engine.annotate.written_out import with_functions
 from engine.notation.layout import Row
 from engine.notation.meaning.parser import Reading
 from engine.notation.meaning.statements import Meaning, Statement, read_meaning
@@ -29,9 +30,21 @@ def read_query(formula: Row, words: frozenset[str]) -> Query:
     others = {
         doubt: read_meaning(formula, Reading(frozenset({doubt}), words)) for doubt in sorted(usual.doubts)
     }
+    written_out = _with_functions(usual)
     # Only a known whole can show that a plain a·b is a dot product.
     for_parts = [meaning for doubt, meaning in others.items() if doubt != "vectors"]
-    return Query(_statements([usual, *others.values()]), _subexpressions([usual, *for_parts]))
+    return Query(
+        _statements([usual, *others.values(), *written_out]),
+        _subexpressions([usual, *for_parts, *written_out]),
+    )
+
+
+def _with_functions(meaning: Meaning) -> list[Meaning]:
+    statements = tuple(
+        Statement(said.row, tuple(map(with_functions, said.members)), tuple(map(with_functions, said.claims)))
+        for said in meaning.statements
+    )
+    return [Meaning(statements, (), meaning.doubts)] if statements != meaning.statements else []
 
 
 def _statements(readings: list[Meaning]) -> list[list[Term]]:

@@ -30,6 +30,9 @@ def wholes(message):
         ("(x+3)^2 = x^2+6x+9", "Square of a sum"),
         ("(2x-y)^2 = 4x^2-4xy+y^2", "Square of a difference"),
         ("y = 3x + 2", "Slope-intercept"),
+        (r"\lim_{h \to 0} \frac{(x+h)^3 + 2(x+h) - (x^3 + 2x)}{h}", "Definition of the derivative"),
+        (r"\frac{\sqrt{4+h} - 2}{h}", "Difference quotient"),
+        ("u_t = k u_{xx}", "Heat equation"),
         ("x²+y²+6x−2y+7=0", "Equation of a circle"),
         ("m = F/a", "Newton's second law"),
         ("force = mass * acceleration", "Newton's second law"),
@@ -106,6 +109,9 @@ def test_a_generic_shape_claims_nothing(formula):
         ("f(x) = 2x^4 - 5x^3 + x^2 - 5x + 3", "Cubic"),
         (r"V = \frac43 \pi r^2", "cylinder"),
         ("y = 5e^{-2t}", "growth"),
+        (r"\frac{(x+h)^2 + x^2}{h}", "Difference quotient"),
+        ("O_2(g) + C(s) \\to CO_2(g)", "Big O"),
+        (r"a \cdot b + c", "Dot product"),
     ],
 )
 def test_a_wrong_name_stays_out(formula, wrong):
