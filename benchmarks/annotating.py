@@ -26,10 +26,10 @@ from engine.values import Theme
 _LONE_LETTER = re.compile(r"\\(?:text|mathrm|operatorname|begin|end)\{[^}]*\}|\\[a-zA-Z]+|([a-cf-hk-zA-Z])")
 
 
-def milliseconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+def milliseconds(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:
+    start = clock()
     work()
-    return 1000 * (time.perf_counter() - start)
+    return 1000 * (clock() - start)
 
 
 def annotate(index: Index, source: str, theme: Theme | None) -> None:
@@ -73,13 +73,11 @@ def relettered(concept: Concept, seed: int) -> Concept:
 def with_larger_catalogue(index: Index, sources: list[str]) -> None:
     copies = [relettered(concept, seed) for seed in range(9) for concept in index.concepts]
     larger = build_index([*index.concepts, *copies])
-    pairs = [
-        (
-            milliseconds(partial(annotate, index, source, None)),
-            milliseconds(partial(annotate, larger, source, None)),
-        )
-        for source in sources * 2
-    ]
+
+    def cpu_time(catalogue: Index, source: str) -> float:
+        return milliseconds(partial(annotate, catalogue, source, None), time.process_time)
+
+    pairs = [(cpu_time(index, source), cpu_time(larger, source)) for source in sources * 2]
     compare(
         (f"Labels, {len(index.concepts)} concepts", f"Labels, {len(larger.concepts)} concepts"),
         pairs[len(sources) :],

@@ -42,7 +42,8 @@ def binding_cost(pattern: Pattern, variable: Variable, target: Term, bound: dict
 
 @lru_cache(maxsize=16)
 def stems_of(target: Term) -> frozenset[str]:
-    return frozenset(node.spelling.stem.casefold() for node in target.walk() if node.spelling)
+    stems = {node.spelling.stem.casefold() for node in target.walk() if node.spelling}
+    return frozenset(stems | {stem[0] for stem in stems})
 
 
 def least_cost(pattern: Pattern, variable: Variable, stems: frozenset[str]) -> float:

@@ -142,7 +142,7 @@ def _likeness(usual: Spelling, written: Spelling) -> float:
         share = 1.0
     elif usual.stem.casefold() == written.stem.casefold():
         share = 0.9 if len(usual.stem) > 1 else 0.5
-    elif usual.stem[0] == written.stem[0] == "[":
+    elif usual.stem[0] == written.stem[0] == "[" or usual.stem == written.stem[0]:  # [A] and [B], V and Vmax
         share = 0.7
     else:
         same_sub = usual.sub and usual.sub == written.sub

@@ -1,8 +1,6 @@
 """Chooses the parts to name: a handful that teach something."""
 
-import math
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from engine.annotate.binding import agreements
@@ -10,15 +8,17 @@ from engine.annotate.finding import Finding, leaves_of, matched_part
 from engine.annotate.index import Index
 from engine.annotate.pattern import is_relation
 from engine.annotate.query import Query
+from engine.annotate.roles import find_roles
 from engine.annotate.search import Search
-from engine.annotate.unify import Match, Unifier
-from engine.notation.meaning.term import Term
+from engine.annotate.unify import Match
 from engine.notation.write_text import write_text
 
 MAX_PARTS = 7
 # Plain notation, such as a square root, is named only while the reply has fewer labels than this.
 _ROOM_FOR_BASICS = 2
 _AGREEING = 0.72
+# Some factors of a long product are often some formula's right side by chance.
+_ENOUGH_TO_PICK_OUT = 7.5
 _WRITTEN_FIRST = 2.5
 _GENERAL_FIRST = 0.5
 
@@ -47,43 +47,50 @@ def _is_confirmed(match: Match) -> bool:
         _AGREEING * (not match.pattern.physical) if share is None else share
         for share in agreements(match.pattern, match.state.bindings)
     ]
+    if match.state.spare and not match.pattern.on_sight and match.evidence < _ENOUGH_TO_PICK_OUT:
+        return False
     if match.pattern.general:
-        return not _is_plain_function(match.target)
+        return not _is_any_function(match)
     return sum(shares) >= _AGREEING * len(shares)
 
 
-def _is_plain_function(term: Term) -> bool:
-    """`E(r)` and `P(x)` are any function of a variable, where `E[X]` and `P(A)` are notation."""
-    return term.op == "call" and bool(re.fullmatch(r"[A-Za-z]\([a-z]\)", write_text(term.source)))
+def _is_any_function(match: Match) -> bool:
+    """`E(r)` is no expectation. After such a letter and a round bracket must come a usual argument."""
+    pattern, target = match.pattern, match.target
+    if pattern.term.op != "call" or any(argument.op != "letter" for argument in pattern.term.args):
+        return False
+    usual = {s.stem for v in pattern.variables.values() if v.use == "quantity" for s in v.spellings}
+    inside = {node.spelling.stem for argument in target.args[1:] for node in argument.walk() if node.spelling}
+    return bool(re.match(r"[A-Za-zα-ω]\(", write_text(target.source))) and usual.isdisjoint(inside)
 
 
 def choose_parts(
     found: list[Finding], search: Search, query: Query, wholes: list[Finding], asides: list[Finding]
 ) -> list[Finding]:
-    whole = wholes[0] if wholes else None
     chosen = list(asides)
     for part in found:
-        if not any(_is_said_by(part, named) for named in wholes + asides) and not any(
-            _gives_way(part, earlier) for earlier in chosen
-        ):
+        redundant = any(_is_said_by(part, named) for named in wholes + asides)
+        if not redundant and not any(_gives_way(part, earlier) for earlier in chosen):
             _include(chosen, part)
-    roles = list(_roles(whole, search, query)) if whole and not whole.difference else []
-    named = [
-        part for part in chosen if not part.concept.basic and all(part.name != role.name for role in roles)
-    ]
-    # Where roles already mark each of its places, as with Bayes' conditional probabilities, one is enough.
-    marked = {role.leaves for role in roles}
-    named = [
-        replace(part, places=part.places[:1])
-        if all(leaves_of([place]) in marked for place in part.places)
-        else part
-        for part in named
-    ]
+    roles = [role for whole in wholes[:1] for role in find_roles(whole, search.budget, query) if role.leaves]
+    named = [_beside(roles, part) for part in chosen if not part.concept.basic]
+    roles = [role for role in roles if not any(_repeats(role, part) for part in named)]
     specific = (named + roles)[:MAX_PARTS]
     basics = [part for part in chosen if part.concept.basic and part.places[0].verbatim]
-    return [part for part in specific if part.leaves] + basics[
-        : max(0, _ROOM_FOR_BASICS - len(specific) - len(wholes))
-    ]
+    return specific + basics[: max(0, _ROOM_FOR_BASICS - len(specific) - len(wholes))]
+
+
+def _repeats(role: Finding, part: Finding) -> bool:
+    shorter, longer = sorted((role.name.casefold(), part.name.casefold()), key=len)
+    return shorter == longer or (shorter in longer and role.leaves == part.leaves)
+
+
+def _beside(roles: list[Finding], part: Finding) -> Finding:
+    """Where roles mark each of its places, as with Bayes' conditional probabilities, one is enough."""
+    marked = {role.leaves for role in roles}
+    return (
+        replace(part, places=part.places[:1]) if all(leaves_of([p]) in marked for p in part.places) else part
+    )
 
 
 def _include(chosen: list[Finding], part: Finding) -> None:
@@ -104,16 +111,18 @@ def _is_said_by(part: Finding, whole: Finding) -> bool:
         return False
     if (slips := leaves_of(slip.found for slip in whole.match.state.slips)) and slips <= part.leaves:
         return True
-    # A known formula's side, or some factors of it, may by chance be another formula's side.
     sides = whole.places[0].args if is_relation(whole.places[0]) else whole.places
     is_side = any(part.match.target.key == side.key for side in sides)
     if is_side and part.match.target.spelling and whole.match.pattern.physical:
         return True  # the E(r) of a field is no expectation
-    return (
-        is_side
-        and not part.match.pattern.on_sight
-        and (bool(part.match.state.spare) or part.evidence < whole.evidence - 1)
-    )
+    if part.match.pattern.on_sight:
+        return False
+    # Within a known formula, another's right side may turn up by chance: with numbers, or as some factors.
+    has_numbers = None in agreements(part.match.pattern, part.match.state.bindings)
+    if (has_numbers and not part.match.pattern.general) or (is_side and part.match.state.spare):
+        return True
+    is_balance = len(sides) == 2 and not any(side.spelling or side.value is not None for side in sides)
+    return is_side and not is_balance and part.evidence < whole.evidence - 1
 
 
 def _gives_way(part: Finding, stronger: Finding) -> bool:
@@ -127,37 +136,10 @@ def _gives_way(part: Finding, stronger: Finding) -> bool:
             same_host = part.match.target.key == place.key or any(
                 a in part.match.target.args for a in place.args
             )
-            if same_host and not part.match.pattern.on_sight:
+            # πr² is a part of ⅓πr²h, but not of 4πr², which adds only a number.
+            adds_letters = any(getattr(leaf, "role", "") != "number" for leaf in theirs - mine)
+            if same_host and not (part.match.pattern.on_sight and adds_letters):
                 return True
         elif mine & theirs and not theirs < mine:
             return True
     return False
-
-
-def _roles(whole: Finding, search: Search, query: Query) -> Iterator[Finding]:
-    if not whole.match:
-        return
-    named = set()
-    for number, form in whole.match.pattern.roles:
-        if number not in named and (place := _locate(form, whole.match, search, query)):
-            named.add(number)
-            yield Finding(whole.concept, (place,), whole.evidence, False, role=whole.concept.roles[number])
-
-
-def _locate(form: Term, match: Match, search: Search, query: Query) -> Term | None:
-    """Where the user wrote a role's form, given what the match found for each of its letters."""
-    bindings = match.state.bindings
-    if form.key in bindings:
-        return bindings[form.key] if any(bindings[form.key].nodes()) else None
-    if any(node.key in match.pattern.variables and node.key not in bindings for node in form.walk()):
-        return None
-    pattern = match.pattern._replace(
-        term=form, variables={key: match.pattern.variables[key] for key in bindings}
-    )
-    terms = (*match.target.walk(), *(terms[0] for terms in query.subexpressions.values()))
-    for term in terms:
-        if term.args and (
-            found := Unifier(pattern, search.budget, -math.inf).best(term, part=True, bindings=bindings)
-        ):
-            return matched_part(found)
-    return None

@@ -141,6 +141,8 @@ class Product:
         if base.op == "π":
             cost += 1.5
         yield from ((inner, 1) for inner in unifier.bind(variable, value, state, cost))
+        if exponent == 2 and self._summand and not self._part:  # (−3)² is often written 3²
+            yield from ((inner, 1) for inner in unifier.bind(variable, negate(value), state, cost + 1.0))
         if self._summand and not self._part and abs(exponent) == 1 and unifier.pattern.general:
             # The b of ax² + bx + c is −5 in x² − 5x + 6.
             # That hides a minus of the pattern's own, and an identity has a twin with the other sign.

@@ -80,7 +80,7 @@ class Search:
     def _check_whole(self, pattern: Pattern, term: Term, floor: float) -> Match | None:
         """Also looks below the floor for the kinds of match that earn a bonus."""
         simple = pattern.general and pattern.kind == "relation" and pattern.structure < SUGGESTIVE
-        slack = WORKED if simple else CALCULATED if len(stems_of(term)) == 1 else 0
+        slack = WORKED if simple else CALCULATED if len(stems_of(term)) <= 2 else 0
         match = self._check(pattern, term, min(floor - slack, pattern.ideal - 0.35))
         if not match or pattern.kind == "cleared":
             return match

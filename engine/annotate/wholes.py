@@ -110,9 +110,15 @@ def _finding(concept: Concept, match: Match, evidence: float) -> Finding:
         return replace(finding, difference=describe_slip(match))
     if difference := swapped_letters(match) or false_arithmetic(match.target):
         return replace(finding, difference=difference)
-    if evidence < ENOUGH and not concept.basic:
+    if (evidence < ENOUGH or _is_mostly_foreign(match)) and not concept.basic:
         return replace(finding, difference="has this shape, but so have other formulas")
     return finding
+
+
+def _is_mostly_foreign(match: Match) -> bool:
+    """A law of physics in mostly other letters is some other law, unless its structure is very rare."""
+    shares = [0.5 if share is None else share for share in agreements(match.pattern, match.state.bindings)]
+    return match.pattern.physical and 2 * sum(shares) < len(shares) and match.evidence < 1.5 * ENOUGH
 
 
 def _stems(text: str) -> set[str]:

@@ -73,10 +73,10 @@ def _function(parser: Parser, row: Row, start: int) -> tuple[Term, int]:
         and not (op == "log" and (outer_sup or fenced.open == "["))
     ):
         argument = parser.expression(fenced.body)
-    elif sign(first) in vocabulary.FUNCTIONS:
+    elif sign(first) in vocabulary.FUNCTIONS or sign(first) in vocabulary.BIG_OPERATORS:
         (argument, end), outer_sup = parser.factor(row, start + 1), ()
     else:
-        while end < len(row) and not isinstance(fenced, Fenced) and _continues_argument(row, end):
+        while end < len(row) and not isinstance(fenced, Fenced) and _continues_argument(row, end, op):
             end += 1
         argument, outer_sup = parser.signed(row[start + 1 : end]), ()
     if spelled(sup) == "−1" and f"arc{op}" in vocabulary.FUNCTIONS:
@@ -99,17 +99,14 @@ def _logarithm(argument: Term, base: Term) -> Term:
     return Term("log", (argument, base), value=math.log(2) if constant else None)
 
 
-def _continues_argument(row: Row, at: int) -> bool:
+def _continues_argument(row: Row, at: int, function: str) -> bool:
     """`sin 2πft` takes the letters after it, up to the next function, sign, fraction or differential."""
     node = row[at]
     if sign(node) in ("!", "°") or sign(row[at - 1]) == "−":
         return True
-    if brackets(node):
-        return (
-            is_letter(row[at - 1])
-            and len(getattr(core(node), "body", ())) <= 3
-            and not spelled((node,)).isdigit()
-        )
+    if fenced := brackets(node):  # log p(x | y) and sin ω(t − τ), but not cos θ (1 + a + b)
+        is_short = len(fenced.body) <= 3 and not spelled(fenced.body).isdigit()
+        return (is_letter(row[at - 1]) or sign(row[at - 1]).isalpha()) and (function == "log" or is_short)
     return is_letter(node) and not is_differential(row, at) and not hasattr(core(node), "ornament")
 
 

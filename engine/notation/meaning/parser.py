@@ -117,6 +117,7 @@ class Parser:
 
     def _product(self, row: Row) -> Term:
         factors: list[Term] = []
+        divisor: list[Term] = []
         operator, dividing, at = "", False, 0
         while at < len(row):
             symbol = sign(row[at])
@@ -128,6 +129,8 @@ class Parser:
                 # Juxtaposition binds tighter than a slash (h/mv), but not in a fraction of numbers (1/2 mv²).
                 dividing = not (operator and is_number(row[at]) and factors[-1].op == "number")
                 factors.append(reciprocal(factor))
+                divisor = [factor] if operator else [*divisor, factor]
+                self.groups.append(multiply(divisor))
             elif operator and (op := self._special_product(operator, factors[-1], factor)):
                 left = factors.pop()
                 factors.append(Term(op, (left, factor), source=(*left.nodes(), *row[at - 1 : end])))

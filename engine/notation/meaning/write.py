@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from engine.notation.layout import Fenced, Fraction, Node, Root, Row, Scripts, Symbol
 from engine.notation.meaning.term import UNSAID, Spelling, Term, coefficient, multiply, negate, number, power
 
+_INFIX = {"cross": "×", "dot": "·", "given": "|"}
 _MINUS, _PLUS, _TIMES, _COMMA = (Symbol(sign, "operator") for sign in "−+·,")
 
 
@@ -35,8 +36,8 @@ def write_term(term: Term) -> Row:
             return _one_node(argument), Symbol("!", "operator")
         case op, ():
             return (Symbol(op.rpartition(" ")[2], "letter" if op.isalpha() else "operator"),)
-        case op, (left, right) if not op.isalpha():
-            return (*write_term(left), Symbol(op, "operator"), *write_term(right))
+        case op, (left, right) if op in _INFIX or not op[0].isalpha():
+            return (*write_term(left), Symbol(_INFIX.get(op, op), "operator"), *write_term(right))
     return Symbol(term.op, "name"), _listed(term.args[:1] if term.op == "log" else term.args)
 
 

@@ -21,6 +21,7 @@ def wholes(message):
         (QUADRATIC, "Quadratic formula"),
         (r"t = \frac{-q \pm \sqrt{q^2-4pr}}{2p}", "Quadratic formula"),
         (r"x = \frac{-(-7) \pm \sqrt{(-7)^2-4(2)(3)}}{2(2)}", "Quadratic formula"),
+        (r"x = \frac{3 \pm \sqrt{3^2 - 4(2)(-5)}}{2(2)}", "Quadratic formula"),
         ("3^2+4^2=5^2", "Pythagorean theorem"),
         ("c^2 = b^2 + a^2", "Pythagorean theorem"),
         ("a^2 = c^2 - b^2", "Pythagorean theorem"),

@@ -32,6 +32,10 @@ def claims(latex, *flipped):
         (r"\langle x^2 \rangle", r"\mathbb{E}[x^2]"),
         ("C(n, k)", r"{}_nC_k"),
         ("a > b", "b < a"),
+        (r"\log p(x \mid y, z)", r"\log(p(x \mid y, z))"),
+        (r"\log \sum_j \exp(o_j)", r"\log\left(\sum_j e^{o_j}\right)"),
+        (r"\sum x \sum y", r"(\sum y)(\sum x)"),
+        (r"\partial_\mu \partial^\mu u", r"\Box u"),
         (r"v = 3\,\text{m}/\text{s}.", "v = 3"),
     ],
 )

@@ -1,0 +1,39 @@
+"""Finds the parts that have their name from a known whole, such as the prior in Bayes' theorem."""
+
+import math
+from collections.abc import Iterator
+
+from engine.annotate.finding import Finding, matched_part
+from engine.annotate.query import Query
+from engine.annotate.state import Budget
+from engine.annotate.unify import Match, Unifier
+from engine.notation.meaning.term import Term
+
+
+def find_roles(whole: Finding, budget: Budget, query: Query) -> Iterator[Finding]:
+    if not whole.match or whole.difference:
+        return
+    named = set()
+    for number, form in whole.match.pattern.roles:
+        if number not in named and (place := _locate(form, whole.match, budget, query)):
+            named.add(number)
+            yield Finding(whole.concept, (place,), whole.evidence, False, role=whole.concept.roles[number])
+
+
+def _locate(form: Term, match: Match, budget: Budget, query: Query) -> Term | None:
+    """Where the user wrote a role's form, given what the match found for each of its letters."""
+    bindings = match.state.bindings
+    if form.key in bindings:
+        return bindings[form.key] if any(bindings[form.key].nodes()) else None
+    if any(node.key in match.pattern.variables and node.key not in bindings for node in form.walk()):
+        return None
+    pattern = match.pattern._replace(
+        term=form, variables={key: match.pattern.variables[key] for key in bindings}
+    )
+    terms = (*match.target.walk(), *(terms[0] for terms in query.subexpressions.values()))
+    for term in terms:
+        if term.args and (
+            found := Unifier(pattern, budget, -math.inf).best(term, part=True, bindings=bindings)
+        ):
+            return matched_part(found)
+    return None
