@@ -1,6 +1,7 @@
 """How often a formula gets its name, beside the base method and Approach Zero, on the same catalogue."""
 
 import argparse
+import importlib
 import re
 import tempfile
 import time
@@ -39,7 +40,7 @@ def candidates(index: Index, row: Row) -> list[str]:
     return [index.concepts[pattern.concept].name for pattern in found]
 
 
-def report(title: str, method: Method, cases: list[tuple[Row, re.Pattern[str]]]) -> None:
+def report(title: str, method: Method, cases: list[tuple[Row, re.Pattern[str]]]) -> tuple[str, float]:
     hits: dict[int, list[bool]] = {1: [], 5: []}
     times = []
     for row, name in cases:
@@ -49,25 +50,42 @@ def report(title: str, method: Method, cases: list[tuple[Row, re.Pattern[str]]])
         for top, found in hits.items():
             found.append(any(name.search(label) for ranking in rankings for label in ranking[:top]))
     print(f"| {title} | {fmean(hits[1]):.2f} | {fmean(hits[5]):.2f} | {median(times):.1f} |")
+    return title, fmean(hits[1])
+
+
+def plot(recalls: list[tuple[str, float]], file: Path) -> None:
+    axes = importlib.import_module("matplotlib.figure").Figure(figsize=(8, 4.2), layout="tight").subplots()
+    titles, values = zip(*reversed(recalls), strict=True)
+    bars = axes.barh(titles, values, color=["#0072b2" if "Formulabel" in t else "#999999" for t in titles])
+    axes.bar_label(bars, fmt="%.2f", padding=3)
+    axes.set(xlim=(0, 1.05), xlabel="Share of formulas with the right name first")
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.figure.savefig(file, dpi=110)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help=named_formulas.__doc__)
-    named = named_formulas(parser.parse_args().data)
+    parser.add_argument("--plot", type=Path, help="where to save a chart of the recall at 1")
+    arguments = parser.parse_args()
+    named = named_formulas(arguments.data)
     cases = [(read_message(source).formulas[0], name) for source, name in named if name]
     index = load_index()
     print(f"{len(cases)} formulas, {len(index.concepts)} concepts\n")
     print("| Method | Recall at 1 | Recall at 5 | Median ms |\n|---|---|---|---|")
     base = TagCounts(index.concepts)
-    for subexpressions, scope in ((False, "whole only"), (True, "any subexpression")):
-        for share in (0.7, 0.8, 0.9, 1):
-            title = f"Base method, {f'τ {share}' if share < 1 else 'no reduction'}, {scope}"
-            report(title, partial(base.rank, share=share, subexpressions=subexpressions), cases)
+    methods: dict[str, Method] = {
+        f"Base method, {reduction}, {scope}": partial(base.rank, share=share, subexpressions=subexpressions)
+        for subexpressions, scope in ((False, "whole only"), (True, "any subexpression"))
+        for share, reduction in ((0.7, "τ 0.7"), (0.8, "τ 0.8"), (0.9, "τ 0.9"), (1, "no reduction"))
+    }
     with tempfile.TemporaryDirectory() as folder:
-        report("Approach Zero", ApproachZero(index.concepts, folder).rank, cases)
-    report("Formulabel, LSI without the check", partial(unchecked, index), cases)
-    report("Formulabel (also names the parts)", partial(checked, index), cases)
+        methods["Approach Zero"] = ApproachZero(index.concepts, folder).rank
+        methods["Formulabel, LSI without the check"] = partial(unchecked, index)
+        methods["Formulabel"] = partial(checked, index)
+        recalls = [report(title, method, cases) for title, method in methods.items()]
+    if arguments.plot:
+        plot(recalls, arguments.plot)
     held = fmean(any(map(name.search, candidates(index, row))) for row, name in cases)
     print(f"\nThe right concept is among the candidates for {held:.0%}.")
 
