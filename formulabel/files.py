@@ -13,7 +13,7 @@ def read_text(file: BinaryIO) -> str:
     data = file.read(MAX_TEXT_BYTES + 1)
     if len(data) > MAX_TEXT_BYTES:
         raise TooLargeError(f"The text is larger than {MAX_TEXT_BYTES >> 20} MB.")
-    return decode_text(data)
+    return decode_text(data) if data else ""
 
 
 def read_picture(path: Path) -> bytes:
