@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 
 from engine.notation.characters import GREEK, RELATIONS, role_of
 from engine.notation.typed_tokens import KEYWORDS, SIGN_WORDS
-from engine.notation.words import FILLERS, is_word, split_run
+from engine.notation.words import FILLERS, UNITS, is_word, split_run
 
 # A filler is a word that questions are made of. Other words may name a quantity.
 _Kind: TypeAlias = Literal["maths", "word", "filler"]
@@ -24,6 +24,7 @@ _SHORT_WORD = re.compile(r"[b-df-hj-np-tvwy](?:[aeiou][a-w]|[hlr][aeiouy])")
 _IN_BRACKETS = re.compile(r"\((([A-Za-z]{3,}) [^()]*)\)")
 _ASIDE = re.compile(
     r"https?://\S+|www\.\S+|<?[@#]!?\w+>?|/[a-z]{3,}\S*|:\w+:|[:;]-?[()DP]|[ei]\.[ge]\.,?|[?？!]+|[A-Za-z]\+\+"
+    r"|\S+\.(?i:png|jpe?g|heic|pdf|docx?|txt|tex|mml|xml)|[(\[]\d+ (?:marks?|points?|pts?)[)\]]\.?"
 )
 _SIGNS = "".join(RELATIONS) + "+−\\-–±∓*×·⋅/÷^_&∪∩∧∨"
 _ENDS_OPEN = re.compile(rf"(?:[{_SIGNS}]|\\\\|\\(?!(?:{'|'.join(GREEK)}|infty)$)[A-Za-z]+)$")
@@ -33,7 +34,15 @@ _OPERATION = re.compile(rf"[{_SIGNS}\\|√∑∫∂∇²³⁰-₎½]|\w[(\[]|\)\
 _DATE_OR_RANGE = re.compile(r"[\d.:]+(?:[-–/][\d.:]+)+")
 _LIST_MARK = re.compile(r"\s*(?:\(?(?:\d{1,2}|[a-h])\)|\d{1,2}\.|[>•]|Q\d*[.:])\s+(?=[\w\\(])(?=.*[=<>])")
 _EQUATION_NUMBER = re.compile(r"\s\s\(\d{1,3}(?:\.\d{1,3})?[a-z]?\)$")
-_FINAL_STOP = re.compile(r"(?<![\\.=])(?<!= )(?<!\\right)(?<!\\right )[.,;:?？]{1,2}$")
+_FINAL_STOP = re.compile(
+    r"(?<![\\.=])(?<!= )(?<!\\right)(?<!\\right )(?:[.,;:]{0,2}[?？][?？!]{0,9}|[.,;:]{1,2})$"
+    r"|(?:(?<=\^[23])|(?<=[²³]))!{1,9}$"
+)
+_FINAL_DASH = re.compile(r" (?:<?-{1,3}|[–—←])$")
+_NEXT_ITEM = re.compile(r"(?<=[^\s=+*/-]) +(?=\([b-h]\) +[\w\\])")
+_SAID_POWER = re.compile(r"(\b[A-Za-z]{1,2}|[\d)]) (squared|cubed)\b(?![^{}]*\})")
+_UNIT = rf"(?:{'|'.join(UNITS)})(?:\^?-?\d|⁻?[¹²³])?"
+_GIVEN_VALUE = re.compile(rf"(?:\w{{1,6}} ?= ?)?-?[\d.,]+(?: ?{_UNIT}(?:[ /]{_UNIT}){{0,3}})?")
 
 
 @dataclass(slots=True)
@@ -47,7 +56,11 @@ class _Chunk:
 def split_prose(text: str) -> tuple[list[str], list[str]]:
     """The sources of the formulas, and the words around them."""
     aside = _IN_BRACKETS.fullmatch(text.strip())
-    chunks = _chunks(aside[1] if aside and aside[2].lower() in FILLERS else text)
+    if aside and aside[2].lower() in FILLERS:
+        text = aside[1]
+    if "=" in text or " equals " in text:  # With no equation, "R squared" is a term to look up.
+        text = _SAID_POWER.sub(_as_power, text)
+    chunks = _chunks(text)
     _claim_operands(chunks)
     has_prose = any(chunk.kind != "maths" for chunk in chunks)
     formulas: list[str] = []
@@ -56,12 +69,22 @@ def split_prose(text: str) -> tuple[list[str], list[str]]:
         run = list(group)
         for source in _lines(run) if is_maths else [" ".join(chunk.text for chunk in run)]:
             source = _FINAL_STOP.sub("", source).strip() if is_maths else source
+            source = _FINAL_DASH.sub("", source) if has_prose else source
             (formulas if is_maths and _is_formula(source, among_words=has_prose) else words).append(source)
-    return formulas, words
+    # The values that a word problem gives are no formulas beside a real one.
+    given = [source for source in formulas if has_prose and _GIVEN_VALUE.fullmatch(source)]
+    real = [source for source in formulas if source not in given]
+    return (real, words + given) if real else (formulas, words)
+
+
+def _as_power(said: re.Match[str]) -> str:
+    return said[0] if said[1] in FILLERS else said[1] + ("²" if said[2] == "squared" else "³")
 
 
 def _chunks(text: str) -> list[_Chunk]:
     """What stands between spaces, with anything in brackets or an environment kept whole."""
+    if text.startswith("(a) "):
+        text = _NEXT_ITEM.sub("\n", text)
     lines = (_EQUATION_NUMBER.sub("", line.rstrip()) for line in text.split("\n"))
     text = (
         "\n".join(line[item.end() :] if (item := _LIST_MARK.match(line)) else line for line in lines) + "\n"

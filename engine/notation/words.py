@@ -12,6 +12,7 @@ FUNCTIONS = LATEX_FUNCTIONS | _LISTS["functions"]
 ONLY_BEFORE_BRACKETS = _LISTS["only_before_brackets"]
 CONNECTIVES = _LISTS["connectives"]
 FILLERS = CONNECTIVES | _LISTS["fillers"]
+UNITS = _LISTS["units"]
 _WORDS = _LISTS["names"]
 
 _ONSET = r"(?:s?[cpt][lr]|s[cklmnptw]|[bfg][lr]|dr|s?ch|[pstw]h|thr|s?qu|tw|kn|wr|[b-df-hj-np-tvwyz])"
