@@ -24,8 +24,8 @@ def ink_of(image: Image.Image) -> Ink:
     background = _spread(_spread(grey, np.maximum), np.minimum)
     if even:  # JPEG's and resampling's halos are lighter than the paper
         depth = np.maximum(np.minimum(background, paper), grey) - grey
-    else:  # light multiplies: ink in a shadow is as black as ink in the sun
-        depth = ((background - grey) * np.float32(255) / np.maximum(background, paper // 3 + 1)).astype(
+    else:  # light multiplies, so ink in a shadow is still black. The limit spares a dark desk.
+        depth = ((background - grey) * np.float32(255) / np.maximum(background, paper * 2 // 3 + 1)).astype(
             np.uint8
         )
     # Grain lifts the background by about as much as it scatters, so the median depth measures it.
@@ -47,15 +47,19 @@ def stretch(ink: Ink, floor: int = 0) -> Ink:
 def _paper(grey: Ink) -> tuple[int, bool, bool]:
     """The shade that the writing stands on, whether the writing is lighter, and whether the shade is even.
 
-    Only tiles with detail count, so that side bars and the desk around a page do not.
+    Only tiles with strokes count, so that side bars and the desk around a page do not.
     """
     step = 1 + int(np.sqrt(grey.size) // 400)
     sample = grey[::step, ::step]
     high, wide = min(24, sample.shape[0]), min(24, sample.shape[1])
     rows, columns = sample.shape[0] // high, sample.shape[1] // wide
-    tiles = sample[: rows * high, : columns * wide].reshape(rows, high, columns, wide).swapaxes(1, 2)
-    tiles = tiles.reshape(rows * columns, -1).astype(np.int16)
-    detail = (np.abs(np.diff(tiles)) > FAINTEST).sum(axis=1) + 1e-6
+    grid = sample[: rows * high, : columns * wide].reshape(rows, high, columns, wide)
+    squares = grid.swapaxes(1, 2).reshape(rows * columns, high, wide).astype(np.int16)
+    rises = squares[..., 1:] - squares[..., :-1]
+    # A stroke has both a rise and a fall along a row, where the edge of a sheet has only one.
+    ups, downs = (rises > FAINTEST).sum(axis=2), (rises < -FAINTEST).sum(axis=2)
+    detail = (np.minimum(ups, downs) + 0.01 * (ups + downs)).sum(axis=1) + 1e-6
+    tiles = squares.reshape(rows * columns, -1)
     middles = np.sort(tiles)[:, tiles.shape[1] // 2]
     paper = int(weighted_median(middles, detail))
     lighter = float((tiles.mean(axis=1) - middles) @ detail) > 0

@@ -1,23 +1,25 @@
 """From a picture to its formulas, each judged and read."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.notation.layout import Row, Symbol
+from engine.notation.layout import Row
 from engine.values import Box
 from engine.vision.classifier import Chances, chance_of_maths, classify
 from engine.vision.conditions import Verdict, measure
-from engine.vision.ink import Ink, blots, glyph_size
+from engine.vision.ink import blots, glyph_size
 from engine.vision.intake import Sheet, take_in
-from engine.vision.page import find_formulas, is_one_line
+from engine.vision.page import find_formulas
 from engine.vision.reader import Reading, read_formulas
+from engine.vision.surroundings import is_sentence, is_wordy, longest_maths, without_number
 
 MOST_FORMULAS = 40
 # Above this the classifier alone says that a picture is one formula; below it, the page layout is asked.
 PLAINLY_MATHS = 0.95
 BELIEVABLE = 0.2  # the reader's confidence; it gives far less to what is not writing
+FORMULA_BLOTS = 150  # more pieces of ink than this are not worth trying as one formula
 EQUATION_NUMBER_BLOTS = 8
 
 
@@ -60,34 +62,39 @@ def read_picture(data: bytes) -> SeenFormula | None:
 def inspect_sheet(sheet: Sheet) -> Inspection:
     chances = classify(sheet.ink, sheet.glyph_size)
     maths = chance_of_maths(chances)
-    if maths >= PLAINLY_MATHS:
-        return _one_formula(_read_whole(sheet, chances))
+    whole = _read_whole(sheet, chances) if maths >= PLAINLY_MATHS else None
+    if whole and not is_sentence(whole.row):
+        return _one_formula(whole)
     layout = find_formulas(sheet)
-    if maths > 0.5 and len(layout.displayed) <= 1:
-        return _one_formula(_read_whole(sheet, chances))
-    if len(layout.displayed) == 1 and _stands_alone(sheet, layout.displayed[0]):
-        if formulas := _read_boxes(sheet, layout.displayed):
-            return _one_formula(formulas[0])
-    elif formulas := _read_boxes(sheet, layout.displayed, on_page=True):
-        return _page(formulas, found=len(layout.displayed))
-    # A long formula on one line has the look of a sentence, until it is read.
-    if is_one_line(sheet) and chances[Verdict.NOT_MATHS] < PLAINLY_MATHS:
-        whole = _read_whole(sheet, chances)
-        if whole.confidence > BELIEVABLE and not _has_prose(whole.row):
-            return _one_formula(whole)
-    if chances[Verdict.NOT_MATHS] > 0.5:
+    if (maths <= 0.5 or len(layout.displayed) > 1) and (found := _displays(sheet, layout.displayed)):
+        return found
+    # A long formula has the look of a sentence, and a tall one of a list, until it is read.
+    if maths > 0.5 or (len(sheet.blots) <= FORMULA_BLOTS and chances[Verdict.NOT_MATHS] < PLAINLY_MATHS):
+        whole = whole or _read_whole(sheet, chances)
+    if whole and not _is_believable(whole, maths):
+        whole = None
+    if layout.inline and chances[Verdict.NOT_MATHS] <= 0.5 and (not whole or is_sentence(whole.row)):
+        for formula in _read_boxes(sheet, [layout.inline], in_line=True):
+            if (measures := measure(formula.row)).relations or measures.width > 3:
+                return Inspection(False, "a line of text with maths in it", formulas=(formula,))
+    if whole and (whole.sure or not is_sentence(whole.row)):
+        return _one_formula(whole)
+    if chances[Verdict.NOT_MATHS] > chances[Verdict.TEXT]:
         return Inspection(False, Verdict.NOT_MATHS.value)
-    # "Let x be such that x² = 2" holds one formula, not two.
-    formulas = _read_boxes(sheet, layout.inline)
-    if formulas := [each for each in formulas if each.meaningful or measure(each.row).width > 3]:
-        return Inspection(False, "a line of text with maths in it", len(formulas) > 1, tuple(formulas))
     return Inspection(False, Verdict.TEXT.value, page=True)
 
 
-def _has_prose(row: Row) -> bool:
-    """Whether words make up a good part of the main line. Function names seldom do."""
-    words = [node.text for node in row if isinstance(node, Symbol) and node.role in ("name", "text")]
-    return sum(map(len, words)) > 0.35 * measure(row).width
+def _displays(sheet: Sheet, boxes: Sequence[Box]) -> Inspection | None:
+    alone = len(boxes) == 1 and _stands_alone(sheet, boxes[0])
+    if not (formulas := _read_boxes(sheet, boxes, on_page=not alone)):
+        return None
+    return _one_formula(formulas[0]) if alone else _page(formulas, found=len(boxes))
+
+
+def _is_believable(whole: SeenFormula, chance: float) -> bool:
+    if chance > 0.5:
+        return _is_maths(whole.row, whole.confidence, chance)
+    return whole.confidence > BELIEVABLE and not is_wordy(whole.row)
 
 
 def _one_formula(formula: SeenFormula) -> Inspection:
@@ -104,37 +111,51 @@ def _page(formulas: Sequence[SeenFormula], found: int) -> Inspection:
 
 
 def _stands_alone(sheet: Sheet, box: Box) -> bool:
-    """Whether the rest of a snip is only an equation number, or slivers of the neighbouring lines."""
+    """Whether the rest of a snip is only an equation number, dust, or slivers of the neighbouring lines."""
     left, top, right, bottom = sheet.blots.T
     outside = (right <= box[0]) | (bottom <= box[1]) | (left >= box[2]) | (top >= box[3])
     sliver = (bottom < 0.8 * sheet.glyph_size) | (top > len(sheet.ink) - 0.8 * sheet.glyph_size)
     level = (bottom > box[1]) & (top < box[3])
-    rest = outside & (level | ~sliver)
+    dust = np.maximum(right - left, bottom - top) < 0.25 * sheet.glyph_size
+    rest = outside & ~dust & (level | ~sliver)
     return bool(rest.sum() <= EQUATION_NUMBER_BLOTS and level[rest].all())
 
 
 def _read_whole(sheet: Sheet, chances: Chances) -> SeenFormula:
     [reading] = read_formulas([sheet.ink])
-    return _judged(sheet.in_file(sheet.whole), reading, chances, cut_off=False)
+    return _judged(sheet.in_file(sheet.whole), reading, chances)
 
 
-def _read_boxes(sheet: Sheet, boxes: Sequence[Box], *, on_page: bool = False) -> list[SeenFormula]:
-    """Read in one batch the boxes that the classifier, too, can believe to be maths."""
-    kept: list[tuple[Box, Ink, Chances]] = []
-    for box in boxes[:MOST_FORMULAS]:
-        ink = sheet.cut(box)
-        if ink.any() and chance_of_maths(chances := classify(ink, glyph_size(blots(ink)))) > 0.05:
-            kept.append((sheet.in_file(box), ink, chances))
-    readings = read_formulas([ink for _, ink, _ in kept]) if kept else []
+def _read_boxes(
+    sheet: Sheet, boxes: Sequence[Box], *, on_page: bool = False, in_line: bool = False
+) -> list[SeenFormula]:
+    """Read the boxes in one batch, and keep those that do turn out to be maths."""
+    inked = {sheet.in_file(box): ink for box in boxes[:MOST_FORMULAS] if (ink := sheet.cut(box)).any()}
     edges = np.array([0, 0, *sheet.pixels.size])
-    return [
-        _judged(box, reading, chances, cut_off=on_page and bool((edges == box).any()))
-        for (box, _, chances), reading in zip(kept, readings, strict=True)
-    ]
+    margin = sheet.in_file(sheet.whole)[2] - sheet.glyph_size
+    formulas = []
+    for (box, ink), reading in zip(inked.items(), read_formulas(list(inked.values())), strict=True):
+        chances = classify(ink, glyph_size(blots(ink)))
+        if in_line:
+            reading = replace(reading, row=longest_maths(reading.row))
+        if _is_maths(reading.row, reading.confidence, chance_of_maths(chances)):
+            cut_off, at_margin = on_page and bool((edges == box).any()), on_page and box[2] >= margin
+            formulas.append(_judged(box, reading, chances, cut_off=cut_off, at_margin=at_margin))
+    return formulas
 
 
-def _judged(box: Box, reading: Reading, chances: Chances, *, cut_off: bool) -> SeenFormula:
+def _is_maths(row: Row, confidence: float, chance: float) -> bool:
+    """Whether the classifier or the reader bears out that an ink is maths. What fails is mostly code."""
+    if is_wordy(row) and not measure(row).relations:
+        return chance >= PLAINLY_MATHS
+    return chance + 4 * confidence > 0.8
+
+
+def _judged(
+    box: Box, reading: Reading, chances: Chances, *, cut_off: bool = False, at_margin: bool = False
+) -> SeenFormula:
     """A formula that runs off the page's edge may be read rightly and still be only part of itself."""
+    reading = replace(reading, row=without_number(reading.row, at_margin=at_margin))
     verdict = _verdict(reading, chances)
     return SeenFormula(box, verdict, reading.row, reading.confidence, reading.sure and not cut_off)
 

@@ -12,6 +12,7 @@ from engine.values import Box
 from engine.vision.decode import Pixels, decode
 from engine.vision.ink import INKED, Ink, blots, bounds, crop, glyph_size, ink_of, stretch
 
+LARGEST_GLYPH = 50  # the stems of much larger type would be taken for background
 TILTS = np.radians(np.arange(-10, 10.1, 0.5))
 TILT_GAIN = 1.35  # how much better the strokes must line up before a picture is turned
 
@@ -67,7 +68,13 @@ def sheet_of(pixels: Pixels) -> Sheet | None:
     if not (box := bounds(ink)):
         return None
     box = without_stray_rule(ink, box)
-    return Sheet(pixels, crop(ink, box), box[:2], tilt, ink.shape)
+    sheet = Sheet(pixels, crop(ink, box), box[:2], tilt, ink.shape)
+    # Where stems have been lost, what is left of the few glyphs measures less than they did.
+    few_and_tall = len(sheet.blots) <= 60 and len(sheet.ink) > 3 * LARGEST_GLYPH
+    largest = LARGEST_GLYPH / 2 if few_and_tall else LARGEST_GLYPH
+    if sheet.glyph_size > largest and min(pixels.image.size) > 2 * LARGEST_GLYPH:
+        return sheet_of(Pixels(pixels.image.reduce(2), pixels.size))
+    return sheet
 
 
 def without_stray_rule(ink: Ink, box: Box) -> Box:

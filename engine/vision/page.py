@@ -26,10 +26,14 @@ LEAST_CHANCE = 0.75  # averaged over a formula's blots
 
 @dataclass(frozen=True)
 class PageLayout:
-    """Boxes in the sheet's ink, in reading order."""
+    """Boxes in the sheet's ink. `displayed` are in reading order.
+
+    `inline` is the longest stretch of maths in a picture of one line, with a word or so on either side:
+    the reader tells where the maths ends more exactly than the marks do.
+    """
 
     displayed: list[Box]
-    inline: list[Box]
+    inline: Box | None
 
 
 def page_scale(sheet: Sheet) -> float:
@@ -44,8 +48,8 @@ def find_formulas(sheet: Sheet) -> PageLayout:
     completed = (_completed(box, sheet) for box in _joined(displayed, 2.5 * sheet.glyph_size))
     displayed = [without_stray_rule(sheet.ink, box) for box in completed if box]
     # Only a lone line is searched for maths among its words. On a page, that is not a formula.
-    inline = _boxes(sheet, cells, 1 - marks[..., 0]) if is_one_line(sheet) else []
-    return PageLayout(_in_reading_order(displayed, sheet.ink), _joined(inline, sheet.glyph_size))
+    inline = _boxes(sheet, cells, 1 - marks[..., 0]) if _is_one_line(sheet) else []
+    return PageLayout(_in_reading_order(displayed, sheet.ink), _with_context(inline, sheet))
 
 
 def _boxes(sheet: Sheet, cells: NDArray[np.float64], chances: NDArray[np.float32]) -> list[Box]:
@@ -104,7 +108,19 @@ def _joined(boxes: list[Box], widest_gap: float) -> list[Box]:
     return joined
 
 
-def is_one_line(sheet: Sheet) -> bool:
+def _with_context(inline: list[Box], sheet: Sheet) -> Box | None:
+    if not inline:
+        return None
+    left, top, right, bottom = max(_joined(inline, 2 * sheet.glyph_size), key=lambda box: box[2] - box[0])
+    line = sheet.blots[(sheet.blots[:, 3] > top) & (sheet.blots[:, 1] < bottom)]
+    line = line[line[:, 0].argsort()]
+    spaces = np.flatnonzero(line[1:, 0] - np.maximum.accumulate(line[:-1, 2]) > 0.3 * sheet.glyph_size)
+    words = np.array([_around(word) for word in np.split(line, spaces + 1)])
+    reach = 4 * sheet.glyph_size
+    return _around(words[(words[:, 2] > left - reach) & (words[:, 0] < right + reach)])
+
+
+def _is_one_line(sheet: Sheet) -> bool:
     """Slivers of the lines above and below, which most snips have, are too low to count."""
     inked_rows, _ = ndimage.label(sheet.ink.max(axis=1) >= INKED)
     heights = np.bincount(inked_rows)[1:] / sheet.glyph_size

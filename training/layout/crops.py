@@ -61,7 +61,7 @@ def _passed_on(file: bytes, random: Random) -> bytes:
 
 
 def batch_of(pages: Sequence[ScaledPage], random: np.random.Generator) -> Batch:
-    crops = [_crop(pages[random.integers(len(pages))], random) for _ in range(CROPS_IN_BATCH)]
+    crops = [_crop(pages[int(random.integers(len(pages)))], random) for _ in range(CROPS_IN_BATCH)]
     inks, targets = map(np.stack, zip(*crops, strict=True))
     return inks[..., None], targets
 

@@ -113,6 +113,6 @@ def drawing(labels: list[Ink], random: Random) -> Image.Image:
             case _:
                 draw.line(ends, 0, stroke)
                 draw.circle(ends[0], stroke * random.randint(0, 3), 0)
-    for label, (x, y) in zip(labels, points, strict=False):
-        image.paste(0, (int(x) + 6, int(y) + 6), Image.fromarray(label))
+    for label, (left, top) in zip(labels, points, strict=False):
+        image.paste(0, (int(left) + 6, int(top) + 6), Image.fromarray(label))
     return image

@@ -70,6 +70,7 @@ class _Document:
         }
         compiler = typst.Compiler(_TEMPLATE, font_paths=_fonts(), sys_inputs={"plan": json.dumps(plan)})
         pngs = compiler.compile(format="png", ppi=72)
+        assert pngs
         places = json.loads(compiler.query("<slot>", field="value"))
         for number, png in enumerate(pngs if isinstance(pngs, list) else [pngs], 1):
             image = Image.open(io.BytesIO(png)).convert("L")

@@ -1,0 +1,56 @@
+"""Tells the words and the equation number that were read along with a formula from the formula itself."""
+
+import re
+
+from engine.notation.layout import Fenced, Node, Row, Space, Symbol
+from engine.notation.words import FUNCTIONS
+from engine.vision.conditions import RELATION_SIGNS, measure
+
+_JOINING_SIGNS = RELATION_SIGNS | set("+×⋅/")
+_EQUATION_NUMBER = re.compile(r"\d+(\.\d+)*[a-z]?")
+
+
+def _is_word(node: Node) -> bool:
+    return isinstance(node, Symbol) and node.role in ("name", "text") and node.text not in FUNCTIONS
+
+
+def is_wordy(row: Row) -> bool:
+    """Whether words make up a good part of the main line."""
+    return measure(tuple(filter(_is_word, row))).width > 0.35 * measure(row).width
+
+
+def is_sentence(row: Row) -> bool:
+    """Whether it opens with a word that no sign or bracket follows: "Solve x = …", but not "speed = …"."""
+    match [node for node in row if not isinstance(node, Space)]:
+        case [_, Symbol(role="operator", text=sign), *_] if sign not in ":,∑∫∂∇":
+            return False
+        case [Symbol(role="name"), Fenced(), *_]:
+            return False
+        case [first, _, *_]:
+            return _is_word(first)
+    return False
+
+
+def longest_maths(row: Row) -> Row:
+    """The longest run between the words of a sentence. A word beside a sign, as in `speed = …`, is maths."""
+    nodes = [node for node in row if not isinstance(node, Space)]
+    signs = [isinstance(n, Symbol) and n.role == "operator" and n.text in _JOINING_SIGNS for n in nodes]
+    runs: list[Row] = [()]
+    for index, node in enumerate(nodes):
+        if _is_word(node) and not any(signs[max(index - 1, 0) : index + 2]):
+            runs.append(())
+        else:
+            runs[-1] += (node,)
+    return max(runs, key=lambda run: measure(run).width)
+
+
+def without_number(row: Row, *, at_margin: bool) -> Row:
+    """A closing `(12)` is a number if it is set apart, or stands at a page's margin and is no argument."""
+    match row:
+        case [*formula, before, Fenced("(", body, ")")]:
+            digits = "".join(node.text if isinstance(node, Symbol) else "?" for node in body)
+            apart = isinstance(before, Space) or (isinstance(before, Symbol) and before.text in ".,;")
+            argument = isinstance(before, Symbol) and before.role in ("letter", "name") and len(digits) == 1
+            if formula and _EQUATION_NUMBER.fullmatch(digits) and (apart or (at_margin and not argument)):
+                return tuple(formula) if isinstance(before, Space) else row[:-1]
+    return row

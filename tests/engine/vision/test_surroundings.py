@@ -1,0 +1,26 @@
+import pytest
+
+from engine.notation.latex import read_latex
+from engine.notation.write_text import write_text
+from engine.vision.surroundings import is_sentence, without_number
+
+
+@pytest.mark.parametrize(
+    ("latex", "at_margin", "kept"),
+    [
+        (r"E=mc^2\quad(3)", False, "E=mc^2"),
+        (r"y=ax,(2.14)", False, "y=ax,"),
+        (r"y=\frac{a}{b}(140)", True, r"y=\frac{a}{b}"),
+        (r"y=\frac{a}{b}(140)", False, r"y=\frac{a}{b}(140)"),
+        ("y=f(0)", True, "y=f(0)"),
+        (r"y=x\quad(x>0)", True, r"y=x\quad(x>0)"),
+    ],
+)
+def test_only_an_equation_number_is_dropped(latex, at_margin, kept):
+    assert write_text(without_number(read_latex(latex), at_margin=at_margin)) == write_text(read_latex(kept))
+
+
+@pytest.mark.parametrize("latex", [r"\mathrm{speed}=d/t", r"\sin x=1", r"\mathrm{domain}(T)=A", "x", ""])
+def test_a_formula_that_opens_with_a_name_is_no_sentence(latex):
+    assert not is_sentence(read_latex(latex) if latex else ())
+    assert is_sentence(read_latex(rf"\text{{It follows that }}y={latex}"))
