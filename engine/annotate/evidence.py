@@ -14,12 +14,16 @@ from engine.notation.meaning.term import Spelling, Term, coefficient
 ENOUGH = 6.0
 # Between this and ENOUGH, a whole formula that fits exactly only "resembles" its concept.
 SUGGESTIVE = 4.3
+AMPLE = 9.0
+# A letter with this much agreement is a usual one for its quantity.
+USUAL = 0.7
 # A formula has many parts, and so many chances of a coincidence.
 ENOUGH_FOR_A_PART = 6.5
 SLIP = 2.0
 REARRANGED = 0.6
 # A whole formula that is a known form to the letter, bar the usual alternatives.
 TO_THE_LETTER = 1.5
+USUAL_ALTERNATIVES = 0.35
 # A simple general form with numbers for its constants and its own letters for the rest, as y = 3x + 2.
 WORKED = 3.0
 # The subject in its own letter and numbers for all else, as z = (77 − 80)/10.

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import permutations, product
 
 from engine.annotate.differences import describe_slip
-from engine.annotate.evidence import agreement, structure_weight
+from engine.annotate.evidence import USUAL, agreement, structure_weight
 from engine.annotate.features import ALIKE, features
 from engine.annotate.finding import Finding
 from engine.annotate.index import Index
@@ -86,7 +86,7 @@ def _likeness(index: Index, pattern: Pattern, claim: Term, shares_a_side: bool) 
         (variable, spelling)
         for variable in variables
         for spelling in written
-        if agreement(variable.spellings, variable.meaning, spelling) > 0.7
+        if agreement(variable.spellings, variable.meaning, spelling) > USUAL
     }
     shared = min((len(set(side)) for side in zip(*fitting, strict=True)), default=0)
     if shared + shares_a_side < _LEAST_SHARED_LETTERS:

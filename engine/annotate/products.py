@@ -26,6 +26,21 @@ if TYPE_CHECKING:
 
 _MOST_NUMBERS = 5
 
+# The evidence that each liberty costs.
+_REVERSED_IN_A_SQUARE = 0.1
+_REVERSED_DIFFERENCE = 0.5
+_HIDDEN_POWER = 1.0
+_HIDDEN_SIGN = 0.3
+_HIDDEN_MINUS = 0.6
+_IDENTITY_WITH_OTHER_SIGN = 1.5
+_NUMBER_FROM_A_FRACTION = 0.7
+_PI_FOR_A_LETTER = 1.5
+_POWER_OF_A_PRODUCT = 0.5
+_UNWRITTEN_ONE = 0.5
+_SOME_OF_A_PRODUCT = 0.3
+_MISSING_FACTOR = 0.8
+_OTHER_FACTOR = 0.7
+
 
 def same_number(expected: float, written: float) -> bool:
     """Loose enough for 3.14 and 0.693."""
@@ -68,19 +83,19 @@ class Product:
             yield from self._several_or_none(pattern, rest, left, scale, state)
         if unifier.may_slip(state) and not state.slips and len(self._pattern.factors) > 1:
             lacking = Slip(("factor", "none"), self._pattern, self._target)
-            for inner in unifier.slip(state, lacking, weight_within(pattern, state.bindings) + 0.8):
+            for inner in unifier.slip(
+                state, lacking, weight_within(pattern, state.bindings) + _MISSING_FACTOR
+            ):
                 yield from self._step(rest, left, scale, inner)
 
     def _again(
         self, expected: Term, rest: tuple[Term, ...], left: tuple[Term, ...], scale: float, state: State
     ) -> Iterator[State]:
-        """A letter that already stands for a number or a product. Numbers may be multiplied out: 6x."""
+        """A letter that already stands for a number or a product. Its numbers may be multiplied out."""
         wanted, factor = tuple(f for f in expected.factors if f.value is None), coefficient(expected.factors)
         if not wanted and any(self._unifier.is_free(later.as_power[0], state) for later in rest):
-            wanted, factor = (
-                (expected,),
-                1.0,
-            )  # a free letter could make up for any number, so it must be seen
+            # A free letter could make up for any number, so this one must be there to see.
+            wanted, factor = (expected,), 1.0
         if (remaining := _without(left, wanted)) is not None:
             yield from self._step(rest, remaining, scale * factor, state)
 
@@ -100,7 +115,9 @@ class Product:
         elif exponent == written_exponent:
             yield from ((inner, 1) for inner in self._bases(base, written_base, state))
             if base.op == "+" and exponent % 1 == 0 and _is_difference(written_base):
-                for charged in unifier.charge(state, 0.1 if exponent % 2 == 0 else 0.5):
+                for charged in unifier.charge(
+                    state, _REVERSED_DIFFERENCE if exponent % 2 else _REVERSED_IN_A_SQUARE
+                ):
                     flipped = unifier.unify(base, opposite(written_base), charged)
                     yield from ((inner, -1 if exponent % 2 else 1) for inner in flipped)
         else:
@@ -109,7 +126,8 @@ class Product:
                     factor.source, verbatim=exponent == 1 and factor.verbatim
                 )
                 yield from (
-                    (inner, 1) for inner in unifier.bind(base, root, state, 0 if exponent == 1 else 1.0)
+                    (inner, 1)
+                    for inner in unifier.bind(base, root, state, 0 if exponent == 1 else _HIDDEN_POWER)
                 )
             if unifier.may_slip(state) and factor.value is None:
                 slip = Slip((f"^{exponent:g}", f"^{written_exponent:g}"), pattern, factor)
@@ -135,18 +153,21 @@ class Product:
         elif exponent and (root := power(factor, number(1 / exponent)).value) and (factor.value or 0) > 0:
             # 16 may be a², but the square is not there to see.
             value = number(root)
-            cost = 0.7 if exponent == 1 else 1.0 if same_number(round(root), root) else own_weight(pattern)
+            hidden = _HIDDEN_POWER if same_number(round(root), root) else own_weight(pattern)
+            cost = _NUMBER_FROM_A_FRACTION if exponent == 1 else hidden
         else:
             return
         if base.op == "π":
-            cost += 1.5
+            cost += _PI_FOR_A_LETTER
         yield from ((inner, 1) for inner in unifier.bind(variable, value, state, cost))
         if exponent == 2 and self._summand and not self._part:  # (−3)² is often written 3²
-            yield from ((inner, 1) for inner in unifier.bind(variable, negate(value), state, cost + 1.0))
+            yield from (
+                (inner, 1) for inner in unifier.bind(variable, negate(value), state, cost + _HIDDEN_POWER)
+            )
         if self._summand and not self._part and abs(exponent) == 1 and unifier.pattern.general:
             # The b of ax² + bx + c is −5 in x² − 5x + 6.
-            # That hides a minus of the pattern's own, and an identity has a twin with the other sign.
-            cost += 0.3 + 0.6 * (coefficient(self._pattern.factors) < 0) + 1.5 * unifier.pattern.identity
+            cost += _HIDDEN_SIGN + _HIDDEN_MINUS * (coefficient(self._pattern.factors) < 0)
+            cost += _IDENTITY_WITH_OTHER_SIGN * unifier.pattern.identity
             yield from ((inner, -1) for inner in unifier.bind(variable, negate(value), state, cost))
 
     def _several_or_none(
@@ -166,7 +187,9 @@ class Product:
                 if len(group) == len(self._target.factors) and exponent == 1:
                     value = self._target
                 remaining = tuple(factor for factor in left if factor not in group)
-                for inner in unifier.bind(variable, value, state, 0 if exponent == 1 else 0.5):
+                for inner in unifier.bind(
+                    variable, value, state, 0 if exponent == 1 else _POWER_OF_A_PRODUCT
+                ):
                     yield from self._step(rest, remaining, scale, inner)
         if (
             self._summand
@@ -175,9 +198,8 @@ class Product:
             and exponent in (1, -2)
         ):
             for value in (ONE, MINUS_ONE) if exponent == 1 and not self._part else (ONE,):
-                for inner in unifier.bind(
-                    variable, value, state, 0.5 + own_weight(pattern) + (value is not ONE) * 0.3
-                ):
+                cost = _UNWRITTEN_ONE + own_weight(pattern) + _HIDDEN_SIGN * (value is not ONE)
+                for inner in unifier.bind(variable, value, state, cost):
                     yield from self._step(rest, left, scale * (value.value or 1), inner)
 
     def _finish(self, left: tuple[Term, ...], scale: float, state: State) -> Iterator[State]:
@@ -193,10 +215,12 @@ class Product:
                 change = ("+", "−") if same_number(scale, -written) else (f"{scale:g}", f"{written:g}")
                 change = change[::-1] if change == ("+", "−") and scale < 0 else change
                 yield from unifier.slip(
-                    state, Slip(change, self._pattern, self._target), 0 if "+" in change else 0.7
+                    state, Slip(change, self._pattern, self._target), 0 if "+" in change else _OTHER_FACTOR
                 )
             elif len(others) == 1 and same_number(scale, written):
-                yield from unifier.slip(state, Slip(("none", "factor"), self._pattern, self._target), 0.7)
+                yield from unifier.slip(
+                    state, Slip(("none", "factor"), self._pattern, self._target), _OTHER_FACTOR
+                )
 
     def _leaving(self, left: tuple[Term, ...], scale: float, state: State) -> Iterator[State]:
         """A part takes just the numbers that make its coefficient."""
@@ -207,7 +231,7 @@ class Product:
             for taken in combinations(numbers, count):
                 if same_number(scale, coefficient(taken)):
                     spare = tuple(factor for factor in left if factor not in taken)
-                    cost = 0.3 if any(factor.value is None for factor in spare) else 0
+                    cost = _SOME_OF_A_PRODUCT if any(factor.value is None for factor in spare) else 0
                     return self._unifier.charge(state._replace(spare=spare), cost)
         return iter(())
 

@@ -11,6 +11,7 @@ from engine.annotate.evidence import (
     SLIP,
     SUGGESTIVE,
     TO_THE_LETTER,
+    USUAL_ALTERNATIVES,
     WORKED,
 )
 from engine.annotate.features import features
@@ -24,6 +25,7 @@ from engine.notation.meaning.term import Term
 MAX_STEPS = 20_000
 # Matches this far below the best are not worth finding.
 MARGIN = 2.0
+MARGIN_OF_SLIPS = 1.5
 
 _WHOLE_CANDIDATES = 24
 _REARRANGED_CANDIDATES = 8
@@ -33,6 +35,7 @@ _PART_CANDIDATES = 6
 # Hardly any real formula is further than this from a pattern that it matches.
 _COSINE = 0.25
 _SLIP_COSINE = 0.5
+_OPERATORS_IN_A_SLIP = 2
 _CLAIMS_WITH_SLIPS = 2
 
 
@@ -81,30 +84,23 @@ class Search:
         """Also looks below the floor for the kinds of match that earn a bonus."""
         simple = pattern.general and pattern.kind == "relation" and pattern.structure < SUGGESTIVE
         slack = WORKED if simple else CALCULATED if len(stems_of(term)) <= 2 else 0
-        match = self._check(pattern, term, min(floor - slack, pattern.ideal - 0.35))
+        match = self._check(pattern, term, min(floor - slack, pattern.ideal - USUAL_ALTERNATIVES))
         if not match or pattern.kind == "cleared":
             return match
-        kept = {key: key == term.key for key, term in match.state.bindings.items() if term.value is None}
-        if match.to_the_letter:
-            bonus = TO_THE_LETTER
-        elif not all(kept.values()):
-            bonus = 0
-        elif len(kept) == 1:
-            bonus = CALCULATED * (pattern.variables[next(iter(kept))].use == "subject")
-        else:
-            bonus = WORKED * (simple and bool(kept))
-        return match._replace(evidence=match.evidence + bonus)
+        return match._replace(evidence=match.evidence + _bonus(match, simple=simple))
 
     def _with_slips(self, claims: list[Term], floor: float) -> list[Match]:
         matches = []
         for claim in claims[:_CLAIMS_WITH_SLIPS]:
             kind = kind_of(claim)
-            for pattern in self._candidates(kind, claim, _SLIP_CANDIDATES, floor + SLIP, 2, _SLIP_COSINE):
+            for pattern in self._candidates(
+                kind, claim, _SLIP_CANDIDATES, floor + SLIP, _OPERATORS_IN_A_SLIP, _SLIP_COSINE
+            ):
                 if self._index.concepts[pattern.concept].basic:
                     continue
                 if match := Unifier(pattern, self.budget, floor, slips=True).best(claim):
                     matches.append(match)
-                    floor = max(floor, match.evidence - 1.5)
+                    floor = max(floor, match.evidence - MARGIN_OF_SLIPS)
         return matches
 
     def nearest(self, claim: Term) -> list[Pattern]:
@@ -114,9 +110,8 @@ class Search:
     def parts(self) -> Iterator[list[Match]]:
         """Each part's matches, one for each place where it is written."""
         for first, *others in self._query.subexpressions.values():
-            for pattern in self._candidates(
-                kind_of(first), first, _PART_CANDIDATES + 2 * min(len(first.args) - 1, 5), ENOUGH_FOR_A_PART
-            ):
+            count = _PART_CANDIDATES + 2 * min(len(first.args) - 1, 5)  # a long product has room for more
+            for pattern in self._candidates(kind_of(first), first, count, ENOUGH_FOR_A_PART):
                 if match := self._check(pattern, first, ENOUGH_FOR_A_PART, part=True):
                     again = (self._check(pattern, other, ENOUGH_FOR_A_PART, part=True) for other in others)
                     yield [match, *filter(None, again)]
@@ -130,3 +125,15 @@ class Search:
 
     def _check(self, pattern: Pattern, term: Term, floor: float, *, part: bool = False) -> Match | None:
         return Unifier(pattern, self.budget, floor).best(term, part=part) if pattern.ideal >= floor else None
+
+
+def _bonus(match: Match, *, simple: bool) -> float:
+    """For a whole in the form's own letters: all of them, or all that numbers have not replaced."""
+    if match.to_the_letter:
+        return TO_THE_LETTER
+    letters = {key: term for key, term in match.state.bindings.items() if term.value is None}
+    if not letters or any(key != term.key for key, term in letters.items()):
+        return 0
+    if len(letters) > 1:
+        return WORKED * simple
+    return CALCULATED * all(match.pattern.variables[key].use == "subject" for key in letters)

@@ -24,6 +24,9 @@ class State(NamedTuple):
     slips: tuple[Slip, ...] = ()
     spare: tuple[Term, ...] = ()
 
+    def plus(self, cost: float) -> "State":
+        return State(self.bindings, self.cost + cost, self.slips, self.spare)
+
 
 class Budget:
     """The steps of unification left to one formula. Once they are spent, every further match fails."""

@@ -12,6 +12,12 @@ from engine.notation.meaning.term import DOTS, Term, add, opposite
 if TYPE_CHECKING:
     from engine.annotate.unify import Unifier
 
+# The evidence that each liberty costs.
+_SEVERAL_FOR_A_LETTER = 1.0
+_UNCHECKED_TERM = 0.5
+_SOME_OF_A_SUM = 1.0
+_EXTRA_TERM = 1.5
+
 
 def match_sum(
     unifier: Unifier, pattern: Term, target: Term, state: State, *, part: bool = False
@@ -64,7 +70,7 @@ class _Sum:
             and unifier.pattern.general
             and not self._part
         ):
-            yield from unifier.unify(pattern, add(left), state._replace(cost=state.cost + 1.0))
+            yield from unifier.unify(pattern, add(left), state.plus(_SEVERAL_FOR_A_LETTER))
         if len(left) < len(patterns) and pattern.op != DOTS.op:
             for inner in self._without(pattern, state):
                 yield from self.states(rest, left, inner)
@@ -79,8 +85,8 @@ class _Sum:
         if not left:
             yield state
         elif self._open_ended:
-            yield from self._unifier.charge(state, 0.5 * len(left))
+            yield from self._unifier.charge(state, _UNCHECKED_TERM * len(left))
         elif self._part:
-            yield from self._unifier.charge(state._replace(spare=left), 1.0)
+            yield from self._unifier.charge(state._replace(spare=left), _SOME_OF_A_SUM)
         elif len(left) == 1:
-            yield from self._unifier.slip(state, Slip(("none", "term"), None, left[0]), 1.5)
+            yield from self._unifier.slip(state, Slip(("none", "term"), None, left[0]), _EXTRA_TERM)

@@ -9,7 +9,7 @@ from itertools import chain, permutations
 from typing import NamedTuple
 
 from engine.annotate.binding import binding_cost, is_entangled, least_cost, stems_of
-from engine.annotate.evidence import SLIP, own_weight
+from engine.annotate.evidence import SLIP, USUAL_ALTERNATIVES, own_weight
 from engine.annotate.pattern import Pattern, is_relation
 from engine.annotate.products import Product, same_number
 from engine.annotate.state import Budget, Slip, State
@@ -18,6 +18,17 @@ from engine.notation.meaning.evaluate import evaluate
 from engine.notation.meaning.term import UNORDERED, UNSAID, ZERO, Term, add, negate, opposite
 
 _STEPS_FOR_ONE_MATCH = 500
+
+# The evidence that each liberty costs.
+_REPEATED_SLIP = 0.3
+_SUM_FOR_PRODUCT = 0.5
+_NEGATED_LETTER = 1.5
+_TERMS_MOVED = 0.6
+_ALL_SIGNS_CHANGED = 0.8
+_OTHER_LIMITS = 0.4
+_UNSAID_LETTER = 0.6
+_TRIFLE = 0.2
+
 _CONFUSABLE = (
     {"sin", "cos", "tan", "cot", "sec", "csc"}, {"sinh", "cosh", "tanh"}, {"arcsin", "arccos", "arctan"},
     {"∪", "∩"}, {"∧", "∨"}, {"sum", "product"}, {"div", "curl", "grad"}, {"dot", "cross"}, {"max", "min"},
@@ -40,7 +51,9 @@ class Match(NamedTuple):
 
     @property
     def to_the_letter(self) -> bool:
-        return self.state.cost < 0.35 and len(self.state.bindings) == len(self.pattern.variables)
+        return self.state.cost < USUAL_ALTERNATIVES and len(self.state.bindings) == len(
+            self.pattern.variables
+        )
 
 
 class Unifier:
@@ -85,7 +98,7 @@ class Unifier:
 
     def charge(self, state: State, cost: float) -> Iterator[State]:
         if state.cost + cost <= self.limit:
-            yield state._replace(cost=state.cost + cost) if cost else state
+            yield state.plus(cost) if cost else state
 
     def may_slip(self, state: State) -> bool:
         return self.slips and len(state.slips) < 3 and state.cost <= self.limit
@@ -100,7 +113,7 @@ class Unifier:
             if not swapped and not (slip.change == first and first[0].startswith("^")):
                 return
         yield from self.charge(
-            state._replace(slips=(*state.slips, slip)), lost + (0.3 if state.slips else SLIP)
+            state._replace(slips=(*state.slips, slip)), lost + (_REPEATED_SLIP if state.slips else SLIP)
         )
 
     def is_free(self, pattern: Term, state: State) -> bool:
@@ -140,7 +153,7 @@ class Unifier:
                 for bound in self.bind(pattern, negated, state):
                     yield from self.slip(bound, Slip(("+", "−"), pattern, target))
                     if self.pattern.identity and not self.slips:
-                        yield from self.bind(pattern, target, state, extra=1.5)
+                        yield from self.bind(pattern, target, state, extra=_NEGATED_LETTER)
                 return
             yield from self.bind(pattern, target, state)
             return
@@ -148,7 +161,7 @@ class Unifier:
         if value.key == target.key or _same_quantity(value, target):
             yield state
         elif {pattern.key, target.key} == {"'i", "'j"}:  # the engineers' imaginary unit
-            yield from self.charge(state, 0.2)
+            yield from self.charge(state, _TRIFLE)
         elif self.may_slip(state) and target.op == "letter" and value.op == "letter":
             yield from self.slip(state, Slip((value.key, target.key), pattern, target))
         elif self.may_slip(state) and (target.op == "*" or target.as_power[0] is not target):
@@ -180,7 +193,7 @@ class Unifier:
         """Or the reverse, as in `log(a + b) = log a + log b`."""
         if {pattern.op, target.op} == {"+", "*"} and len(pattern.args) == len(target.args) == 2:
             for slipped in self.slip(
-                state, Slip((f"a{pattern.op}b", f"a{target.op}b"), pattern, target), 0.5
+                state, Slip((f"a{pattern.op}b", f"a{target.op}b"), pattern, target), _SUM_FOR_PRODUCT
             ):
                 for arguments in permutations(target.args):
                     yield from self.arguments(pattern.args, arguments, slipped)
@@ -191,11 +204,11 @@ class Unifier:
             if left.spelling and right.key != ZERO.key:
                 return  # a definition, such as f(x) = x² − 1, is no equation to solve
             if right.key != ZERO.key:
-                cost = 0 if left.key == ZERO.key else 0.6
+                cost = 0 if left.key == ZERO.key else _TERMS_MOVED
                 left = add([*(s for s in left.summands if s.key != ZERO.key), *map(negate, right.summands)])
-                state = state._replace(cost=state.cost + cost)
+                state = state.plus(cost)
             yield from self.unify(pattern.args[0], left, state)
-            for charged in self.charge(state, 0 if self.pattern.kind == "cleared" else 0.8):
+            for charged in self.charge(state, 0 if self.pattern.kind == "cleared" else _ALL_SIGNS_CHANGED):
                 yield from self.unify(pattern.args[0], opposite(left), charged)
             return
         yield from self.operator(pattern, target, state)
@@ -211,15 +224,13 @@ class Unifier:
             if pattern.op == target.op:
                 yield from self._same_operator(pattern, target, state)
             elif (cost := _INTERCHANGEABLE.get((pattern.op, target.op))) is not None:
-                yield from self._same_operator(pattern, target, state._replace(cost=state.cost + cost))
+                yield from self._same_operator(pattern, target, state.plus(cost))
             elif self.slips and any(pattern.op in group and target.op in group for group in _CONFUSABLE):
                 for inner in self._same_operator(pattern, target, state):
                     yield from self.slip(inner, Slip((pattern.op, target.op), pattern, target))
         if pattern.op == "abs" and self.pattern.physical and target.op != "abs":
             # Physics often leaves out the bars of a magnitude.
-            yield from self.unify(
-                pattern.args[0], target, state._replace(cost=state.cost + own_weight(pattern))
-            )
+            yield from self.unify(pattern.args[0], target, state.plus(own_weight(pattern)))
 
     def _same_operator(self, pattern: Term, target: Term, state: State) -> Iterator[State]:
         if pattern.op in UNORDERED and len(pattern.args) <= 4:
@@ -227,9 +238,8 @@ class Unifier:
                 yield from self.arguments(pattern.args, arguments, state)
         elif pattern.op in _WITH_SOFT_LIMITS and not self.pattern.identity:
             for inner in self.arguments(pattern.args[:2], target.args[:2], state):
-                yield next(self.arguments(pattern.args[2:], target.args[2:], inner), None) or inner._replace(
-                    cost=inner.cost + 0.4
-                )
+                with_limits = next(self.arguments(pattern.args[2:], target.args[2:], inner), None)
+                yield with_limits or inner.plus(_OTHER_LIMITS)
         elif pattern.op == "abs" and target.args[0].op == "+":
             yield from self.unify(pattern.args[0], target.args[0], state)
             yield from self.unify(pattern.args[0], opposite(target.args[0]), state)
@@ -240,14 +250,19 @@ class Unifier:
         if not patterns:
             yield state
         elif UNSAID.op in (patterns[0].op, targets[0].op):
-            said = patterns[0].op != targets[0].op
-            cost = (0.6 if patterns[0].op == "letter" else 0.2) if said else 0
-            if said and patterns[0].value is not None:
-                cost = own_weight(patterns[0])
-            yield from self.arguments(patterns[1:], targets[1:], state._replace(cost=state.cost + cost))
+            yield from self.arguments(patterns[1:], targets[1:], state.plus(_unsaid(patterns[0], targets[0])))
         else:
             for inner in self.unify(patterns[0], targets[0], state):
                 yield from self.arguments(patterns[1:], targets[1:], inner)
+
+
+def _unsaid(pattern: Term, target: Term) -> float:
+    """The cost of an argument that one of the two leaves out, such as a limit or a base."""
+    if pattern.op == target.op:
+        return 0
+    if pattern.value is not None:
+        return own_weight(pattern)
+    return _UNSAID_LETTER if pattern.op == "letter" else _TRIFLE
 
 
 def _same_quantity(first: Term, second: Term) -> bool:

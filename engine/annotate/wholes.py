@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from engine.annotate.binding import agreements
 from engine.annotate.differences import describe_slip, false_arithmetic, swapped_letters
-from engine.annotate.evidence import ENOUGH
+from engine.annotate.evidence import AMPLE, ENOUGH, REARRANGED, USUAL
 from engine.annotate.finding import Finding, leaves_of
 from engine.annotate.index import Index
 from engine.annotate.pattern import is_relation
-from engine.annotate.search import MARGIN, Search
+from engine.annotate.search import MARGIN, MARGIN_OF_SLIPS, Search
 from engine.annotate.unify import Match
 from engine.catalogue.concept import Concept
 from engine.notation.meaning.term import Term
@@ -20,7 +20,6 @@ MAX_WHOLES = 3
 _HINT = 1.5
 _LEAST_SHARE_WITH_A_SLIP = 0.5
 _TIE = 0.5
-_TIE_OF_SLIPS = 1.5
 _NO_HINTS = frozenset(
     {"about", "does", "equation", "explain", "formula", "from", "mean", "this", "what", "with"}
 )
@@ -53,7 +52,7 @@ def _rivals(finding: Finding, first: Finding) -> bool:
         return False
     if finding.places[0] is not first.places[0]:
         return finding.evidence >= first.evidence - MARGIN
-    return finding.evidence >= first.evidence - (_TIE_OF_SLIPS if first.difference else _TIE)
+    return finding.evidence >= first.evidence - (MARGIN_OF_SLIPS if first.difference else _TIE)
 
 
 def name_by_value(claims: Iterable[Term], parts: Iterable[Finding]) -> list[Finding]:
@@ -62,13 +61,13 @@ def name_by_value(claims: Iterable[Term], parts: Iterable[Finding]) -> list[Find
         for claim in claims:
             if claim.op != "=" or part.leaves != leaves_of(claim.args[1:]) or part.concept.basic:
                 continue
-            if claim.args[0].spelling or (part.concept.general and part.evidence >= 1.5 * ENOUGH):
+            if claim.args[0].spelling or (part.concept.general and part.evidence >= AMPLE):
                 return [replace(part, whole=True, places=(claim,))]
     return []
 
 
 def _is_worth_showing(match: Match, evidence: float) -> bool:
-    """Short of enough evidence, only where no letter speaks against it and one speaks for it."""
+    """Short of enough evidence, only where every letter is a usual one."""
     if match.state.slips and evidence < _LEAST_SHARE_WITH_A_SLIP * match.pattern.ideal:
         return False
     if evidence >= ENOUGH + bool(match.state.slips):
@@ -83,7 +82,7 @@ def _is_worth_showing(match: Match, evidence: float) -> bool:
         )
         if match.state.slips or not subject_named or match.pattern.structure < 2:
             return False
-    return all(share > 0.7 for share in letters)
+    return all(share > USUAL for share in letters)
 
 
 def _rank(finding: Finding) -> tuple[bool, float, int]:
@@ -92,10 +91,12 @@ def _rank(finding: Finding) -> tuple[bool, float, int]:
     if match and match.to_the_letter and match.pattern.kind != "cleared" and not finding.difference:
         doubt = -ENOUGH
     elif match and match.pattern.kind == "cleared":
-        doubt = 0.6
+        doubt = REARRANGED
     elif match and match.state.slips and is_relation(match.target):
         # The left side is what a student starts from, so the slip is likelier on the right.
-        doubt = 1.5 * (leaves_of([match.state.slips[0].found]) <= leaves_of(match.target.args[:1]))
+        doubt = MARGIN_OF_SLIPS * (
+            leaves_of([match.state.slips[0].found]) <= leaves_of(match.target.args[:1])
+        )
     # Each field lists its best-known formulas first.
     return (
         not finding.concept.basic,
@@ -118,7 +119,7 @@ def _finding(concept: Concept, match: Match, evidence: float) -> Finding:
 def _is_mostly_foreign(match: Match) -> bool:
     """A law of physics in mostly other letters is some other law, unless its structure is very rare."""
     shares = [0.5 if share is None else share for share in agreements(match.pattern, match.state.bindings)]
-    return match.pattern.physical and 2 * sum(shares) < len(shares) and match.evidence < 1.5 * ENOUGH
+    return match.pattern.physical and 2 * sum(shares) < len(shares) and match.evidence < AMPLE
 
 
 def _stems(text: str) -> set[str]:
