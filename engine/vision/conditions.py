@@ -113,7 +113,7 @@ def _is_sign(node: Node | None) -> bool:
 
 def _relations(row: Row) -> int:
     """Signs outside brackets and scripts, with something on both sides. `<=` is one sign."""
-    shown = [node for node in _unfolded(row) if not isinstance(node, Space)]
+    shown = [node for node in unfolded(row) if not isinstance(node, Space)]
     runs = [is_sign for is_sign, _ in groupby(shown, _is_sign)]
     if own := sum(runs[1:-1]):
         return own
@@ -125,15 +125,15 @@ def _relations(row: Row) -> int:
     return 0
 
 
-def _unfolded(row: Row) -> Row:
+def unfolded(row: Row) -> Row:
     """The row with a display's lines joined, and without a box drawn around it."""
     nodes: list[Node] = []
     for node in row:
         match node:
             case Table(kind="aligned"):
-                nodes += _unfolded(tuple(inner for cells in node.rows for cell in cells for inner in cell))
+                nodes += unfolded(tuple(inner for cells in node.rows for cell in cells for inner in cell))
             case Accent(ornament="box"):
-                nodes += _unfolded(node.body)
+                nodes += unfolded(node.body)
             case _:
                 nodes.append(node)
     return tuple(nodes)

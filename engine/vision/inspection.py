@@ -13,13 +13,13 @@ from engine.vision.ink import blots, glyph_size
 from engine.vision.intake import Sheet, take_in
 from engine.vision.page import find_formulas
 from engine.vision.reader import Reading, read_formulas
-from engine.vision.surroundings import is_sentence, is_wordy, longest_maths, without_number
+from engine.vision.surroundings import is_lone_word, is_sentence, is_wordy, longest_maths, without_number
 
 MOST_FORMULAS = 40
 # Above this the classifier alone says that a picture is one formula; below it, the page layout is asked.
 PLAINLY_MATHS = 0.95
 BELIEVABLE = 0.2  # the reader's confidence; it gives far less to what is not writing
-FORMULA_BLOTS = 150  # more pieces of ink than this are not worth trying as one formula
+FORMULA_BLOTS = 300  # more pieces of ink than this are not worth trying as one formula
 EQUATION_NUMBER_BLOTS = 8
 
 
@@ -146,6 +146,8 @@ def _read_boxes(
 
 def _is_maths(row: Row, confidence: float, chance: float) -> bool:
     """Whether the classifier or the reader bears out that an ink is maths. What fails is mostly code."""
+    if is_lone_word(row):
+        return False
     if is_wordy(row) and not measure(row).relations:
         return chance >= PLAINLY_MATHS
     return chance + 4 * confidence > 0.8

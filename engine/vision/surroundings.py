@@ -3,8 +3,8 @@
 import re
 
 from engine.notation.layout import Fenced, Node, Row, Space, Symbol
-from engine.notation.words import FUNCTIONS
-from engine.vision.conditions import RELATION_SIGNS, measure
+from engine.notation.words import FUNCTIONS, is_word
+from engine.vision.conditions import RELATION_SIGNS, measure, unfolded
 
 _JOINING_SIGNS = RELATION_SIGNS | set("+×⋅/")
 _EQUATION_NUMBER = re.compile(r"\d+(\.\d+)*[a-z]?")
@@ -14,14 +14,21 @@ def _is_word(node: Node) -> bool:
     return isinstance(node, Symbol) and node.role in ("name", "text") and node.text not in FUNCTIONS
 
 
+def is_lone_word(row: Row) -> bool:
+    """Also when it was read letter by letter, as a keyword in coloured code is."""
+    text = "".join(node.text if isinstance(node, Symbol) else "?" for node in row)
+    return len(text) > 3 and text.isalpha() and is_word(text)
+
+
 def is_wordy(row: Row) -> bool:
-    """Whether words make up a good part of the main line."""
+    """Whether words make up a good part of its lines."""
+    row = unfolded(row)
     return measure(tuple(filter(_is_word, row))).width > 0.35 * measure(row).width
 
 
 def is_sentence(row: Row) -> bool:
     """Whether it opens with a word that no sign or bracket follows: "Solve x = …", but not "speed = …"."""
-    match [node for node in row if not isinstance(node, Space)]:
+    match [node for node in unfolded(row) if not isinstance(node, Space)]:
         case [_, Symbol(role="operator", text=sign), *_] if sign not in ":,∑∫∂∇":
             return False
         case [Symbol(role="name"), Fenced(), *_]:

@@ -99,6 +99,10 @@ async def test_a_formula_that_runs_off_the_page_is_not_trusted():
         ("sum_(i=1)^n x_i", "no relation sign"),
         ("k = 1", "too short"),
         ("y = " + " + ".join(f"{n} x" for n in range(2, 16)), "too long"),
+        (
+            " \\ ".join("+ ".join(f"{n + 9 * k} x^{k + 2}" for n in range(9)) for k in range(5)),
+            "no relation sign",
+        ),
         ("a = 2 b = 3 c = 4 d", "too many relation signs"),
         ("v = vec(1, 2, 3, 4, 5, 6, 7, 8)", "too tall"),
         ("s = cases(1 quad & x > 0, 0 & x = 0, -1 & x < 0)", "too many lines"),
@@ -171,8 +175,9 @@ async def test_a_formula_in_a_snipped_line_is_read(line):
     assert formula.annotation.labels[0].name == "Pythagorean theorem"
 
 
-async def test_a_line_of_words_holds_no_formula():
-    assert (await inspect(typeset("It follows from the theorem that all is well."))).formulas == ()
+@pytest.mark.parametrize("words", ["It follows from the theorem that all is well.", "#lorem(30)", CODE])
+async def test_words_and_code_hold_no_formula(words):
+    assert (await inspect(typeset(words, width="250pt"))).formulas == ()
 
 
 def test_a_bare_picture_is_read_without_labels():
