@@ -4,7 +4,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
 
-from engine.notation.layout import Accent, Fenced, Fraction, Node, Root, Row, Scripts, Symbol, Table, rows_of
+from engine.notation.layout import (
+    Accent,
+    Fenced,
+    Fraction,
+    Node,
+    Root,
+    Row,
+    Scripts,
+    Symbol,
+    Table,
+    rows_of,
+    walk,
+)
 from engine.vision.reader.alphabet import LARGE_SIGNS
 from training.data.grammar import Grammar
 from training.data.spelling import glyph_count, printable
@@ -13,17 +25,18 @@ _SLIPS = {"+": "−−±", "−": "++±", "±": "+−∓", "=": "≈≠≡", "<"
 
 
 def formulas(real: Sequence[Row], random: Random, *, longest: int = 64) -> Iterator[Row]:
-    """Half are the grammar's. Real ones get slips and other letters, so that none is learnt by heart."""
+    """Most are the grammar's. Real ones get slips and other letters, so that none is learnt by heart."""
     grammar = Grammar(random)
     while True:
-        if real and random.random() < 0.5:
+        if real and random.random() < 0.42:
             row = _Changer(grammar, random).row(_part(random.choice(real), longest, random))
         else:
             row = grammar.formula()
         if row and not isinstance(row[-1], Table) and random.random() < 0.25:
             row += (Symbol(random.choice(".,.,;"), "operator"),)
-        # A long formula costs as much as several short ones, and teaches less than they do.
-        if printable(row) and glyph_count(row) <= random.uniform(longest / 3, longest):
+        # A long formula costs as much as several short ones, and teaches less. Tables are always long.
+        least = longest if Table in map(type, walk(row)) else longest / 3.5
+        if printable(row) and glyph_count(row) <= random.uniform(least, longest):
             yield row
 
 

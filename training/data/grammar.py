@@ -22,12 +22,12 @@ _ORNAMENTS: dict[Ornament, float] = dict(
 _BRACKETS = {
     "()": 30,
     "[]": 6,
-    "||": 4,
-    "‖‖": 3,
+    "||": 6,
+    "‖‖": 7,
     "{}": 2.5,
     "⟨⟩": 1.2,
-    "⌊⌋": 0.5,
-    "⌈⌉": 0.4,
+    "⌊⌋": 1.2,
+    "⌈⌉": 0.8,
     "[)": 0.2,
     "|⟩": 0.5,
 }
@@ -41,13 +41,14 @@ class Grammar(Lexicon):
             lambda: self._statement(2): 55,
             lambda: self._statement(3): 8,
             lambda: self._sum(2): 12,
-            lambda: self._term(1): 10,
+            lambda: self._term(1): 8,
+            lambda: (self._variable(0),): 14,
             lambda: self._list(1): 3,
             lambda: (*self._statement(1), *self._aside(), *self._statement(1)): 5,
-            lambda: (*self._term(1), *signs("="), self._cases()): 2,
+            lambda: (*self._term(1), *signs("="), self._cases()): 3.5,
             lambda: (*self._term(1), *signs("="), self._matrix(), *self._maybe(0.3, self._matrix)): 3,
             lambda: (self._matrix(), *self._maybe(0.5, self._matrix), *signs("="), *self._term(1)): 1,
-            lambda: (self._lines(),): 3,
+            lambda: (self._lines(),): 6,
             self._sentence: 6,
         })  # fmt: skip
 
@@ -65,15 +66,15 @@ class Grammar(Lexicon):
         row = self._term(depth - 1) if self._chance(0.7) else self._sum(depth)
         for _ in range(self._pick({1: 12, 2: 2, 3: 0.3})):
             rare = self._random.choice(RELATION_SIGNS)
-            common = self._random.choice("<>≤≥≤≥≈≡∼≠∈→")
-            row += signs(self._pick({"=": 14, common: 4, rare: 1.5, ":=": 0.6})) + self._sum(depth)
+            common = self._random.choice("<>≤≥≤≥≈≡∼≠∈→→←⇒⇔↔∝")
+            row += signs(self._pick({"=": 10, common: 6, rare: 3, ":=": 0.6})) + self._sum(depth)
         return row
 
     def _sum(self, depth: int) -> Row:
         row = signs(self._pick({"": 40, "−": 5, "±": 0.4, "+": 0.3})) + self._term(depth)
         for _ in range(self._pick({0: 10, 1: 7, 2: 2, 3: 0.5})):
             sign = self._pick(
-                {"+": 10, "−": 9, "·": 2, "×": 1.2, "/": 2, self._random.choice(BINARY_SIGNS): 2}
+                {"+": 10, "−": 9, "·": 2, "×": 1.2, "/": 2, self._random.choice(BINARY_SIGNS + "⊗⊗⊕%"): 3}
             )
             if self._chance(0.04):
                 row += signs(sign + self._random.choice("⋯…"))
@@ -103,6 +104,7 @@ class Grammar(Lexicon):
             lambda: self._derivative(inner): 4,
             lambda: (Scripts(Symbol("e", "letter"), sup=self._sum(inner)),): 2,
             lambda: (self._word(),): 2,
+            lambda: (self.number(), *signs(self._pick({"%": 2, ".": 1}))): 1,
             lambda: self._rarity(inner): 4,
         })  # fmt: skip
 
@@ -141,18 +143,24 @@ class Grammar(Lexicon):
             lambda: self._small(-1) + signs(",") + self._index(depth): 3,
             lambda: self._spelled(self._any("labels")): 2.5,
             lambda: (self._word(),): 0.6,
+            self._crowded: 2,
             lambda: (self.number(),): 1.5,
             lambda: (Fenced("(", self._index(-1), ")"),): 0.7,
             lambda: self._small(-1) + (Fenced("(", self._index(-1), ")"),): 0.7,  # noqa: RUF005
             lambda: signs(self._random.choice("+−∞∞∗⊥‖±↑↓")): 0.8,
         })  # fmt: skip
 
+    def _crowded(self) -> Row:
+        """Narrow glyphs side by side, which are the hardest to tell apart."""
+        return self._spelled("".join(self._random.choices("iiijlltfe", k=self._random.randint(2, 3))))
+
     def _exponent(self, depth: int) -> Row:
         return self._build({
             lambda: (Symbol("2", "number"),): 8,
             lambda: self._index(depth): 10,
             lambda: signs("−") + self._small(depth): 3,
-            lambda: signs(self._pick({"′": 7, "′′": 2, "∗": 4, "†": 1, "⊤": 1, "∘": 1, "+": 1})): 4,
+            lambda: signs(self._pick({"∗": 4, "†": 1, "⊤": 1, "∘": 1, "+": 1})): 2,
+            lambda: signs(self._pick({"′": 4, "′′": 5, "′′′": 1})): 6,
             lambda: (Symbol("T", "letter"),): 1,
             lambda: self._small(-1) + signs("/") + self._small(-1): 1,
             lambda: (Fraction(self._small(-1), self._small(-1)),): 0.5,
@@ -166,7 +174,7 @@ class Grammar(Lexicon):
     def _list(self, depth: int) -> Row:
         row = self._term(depth) if self._chance(0.8) else self._sum(depth)
         for _ in range(self._pick({0: 10, 1: 4, 2: 1.5})):
-            row += signs(self._pick({",": 12, ";": 1, "|": 1.5, ",…,": 1.5, ",...,": 0.4})) + self._term(0)
+            row += signs(self._pick({",": 12, ";": 1, "|": 1.5, ",…,": 1.5, ",...,": 1})) + self._term(0)
         return row
 
     def _function(self, depth: int) -> Row:
@@ -244,7 +252,10 @@ class Grammar(Lexicon):
             return *words, *self._term(0), *signs(self._random.choice("<>≤≥=≠∈")), *self._term(0)
 
         comma = "," * self._chance(0.4)
-        rows = tuple((self._sum(1) + signs(comma), condition()) for _ in range(self._pick({2: 3, 3: 1})))
+        rows = tuple(
+            (self._sum(self._pick({0: 2, 1: 1})) + signs(comma), condition())
+            for _ in range(self._pick({2: 3, 3: 1}))
+        )
         return Fenced("{", (Table(rows, "cases"),), "")
 
     def _matrix(self) -> Fenced:
@@ -255,17 +266,22 @@ class Grammar(Lexicon):
                 return signs(self._random.choice("⋯⋮⋱"))
             if self._chance(0.4):
                 return signs("−" * self._chance(0.2)) + self._small(-1)
-            return self._sum(1) if height * width <= 4 and self._chance(0.3) else (self._variable(0),)
+            if self._chance(0.1):
+                return (Fraction(self._small(-1), self._small(-1)),)
+            return self._sum(1) if height * width <= 6 and self._chance(0.3) else (self._variable(0),)
 
         rows = tuple(tuple(cell() for _ in range(width)) for _ in range(max(height, 1 + (width == 1))))
         brackets = self._pick({"()": 4, "[]": 5, "||": 1, "{}": 0.3})
         return Fenced(brackets[0], (Table(rows, "matrix"),), brackets[1])
 
     def _lines(self) -> Table:
-        continued = self._chance(0.5)
+        if self._chance(0.4):
+            centred = tuple((self._statement(1),) for _ in range(self._pick({2: 3, 3: 2})))
+            return Table(centred, "aligned")
+        continued = self._chance(0.4)
         rows = tuple(
             (
-                () if line and continued else self._term(1),
+                () if line and continued else self._sum(0),
                 signs(self._pick({"=": 8, "≤": 1, "+": 1})) + self._sum(1),
             )
             for line in range(self._pick({2: 4, 3: 1.5, 4: 0.3}))

@@ -67,9 +67,8 @@ class Paints:
         solid = ink >= _SOLID
         glyphs = np.zeros(ink.shape, np.int32)
         shades, rest = np.divmod(pixels[solid][:, :3].astype(np.int32) + _ROUNDING, 17)
-        glyphs[solid] = _GLYPH_OF_CODE[np.ravel_multi_index(tuple(shades.T), [_SHADES] * 3)] * (
-            rest <= 2 * _ROUNDING
-        ).all(axis=1)
+        codes = np.ravel_multi_index(tuple(shades.T), [_SHADES] * 3)
+        glyphs[solid] = _GLYPH_OF_CODE[codes] * (rest <= 2 * _ROUNDING).all(axis=1)
         found = ndimage.find_objects(glyphs, len(self._owners))
         if not self._owners or not all(found):
             return None

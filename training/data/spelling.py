@@ -48,7 +48,8 @@ def _printable(node: Node) -> bool:
         case Symbol():
             return bool(node.text) and all(character in CHARACTERS for character in spell(node))
         case Accent():
-            return node.ornament in ORNAMENTS and bool(node.body)
+            # amsmath's way of stacking two accents breaks on the colour between them.
+            return node.ornament in ORNAMENTS and bool(node.body) and Accent not in map(type, walk(node.body))
         case Fenced():
             return node.open in OPENING + CLOSING and node.close in OPENING + CLOSING
         case Scripts():

@@ -161,7 +161,9 @@ class _Writer:
 
     def _symbol(self, symbol: Symbol) -> str:
         letters = [
-            r"\mkern6mu " if character == " " else self._paint(symbol, part) + self._letter(symbol, character)
+            rf"\mkern{self.random.uniform(4, 6.5):.1f}mu "
+            if character == " "
+            else self._paint(symbol, part) + self._letter(symbol, character)
             for part, character in enumerate(spell(symbol))
         ]
         if symbol.text in "…⋯":
@@ -226,7 +228,8 @@ class _Writer:
         columns = max(map(len, table.rows))
         if table.kind == "aligned":
             environment = "aligned" if columns > 1 else "gathered"
-            return rf"\begin{{{environment}}}{body}\end{{{environment}}}"
+            spacing = f"\\jot{self.random.choice((0, 3, 3, 3, 7))}pt"
+            return rf"{spacing}\begin{{{environment}}}{body}\end{{{environment}}}"
         align = "l" if table.kind == "cases" else self.random.choice("ccccr")
         edge = self.random.choice(("@{}", "@{}", ""))
         stretch = rf"\def\arraystretch{{{self.random.choice((1, 1, 1.2))}}}"

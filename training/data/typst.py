@@ -127,7 +127,9 @@ class _Writer:
 
     def _symbol(self, symbol: Symbol) -> str:
         letters = [
-            "#h(0.3em)" if character == " " else self._painted(self._letter(symbol, character), symbol, part)
+            f"#h({self.random.uniform(0.22, 0.35):.2f}em)"
+            if character == " "
+            else self._painted(self._letter(symbol, character), symbol, part)
             for part, character in enumerate(spell(symbol))
         ]
         if len(letters) == 1:

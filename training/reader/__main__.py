@@ -20,7 +20,7 @@ def main() -> None:
     parser.add_argument("--output", type=Path, default=MODELS, help="the folder for the ONNX files")
     parser.add_argument("--weights", type=Path, default=COMMITTED_WEIGHTS, help="where to save the weights")
     parser.add_argument("--start", type=Path, help="weights to start from, such as the committed ones")
-    parser.add_argument("--rounds", type=int, default=120)
+    parser.add_argument("--rounds", type=int, default=47)
     parser.add_argument("--rate", type=float, default=2.5e-3, help="the highest learning rate")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--quick", action="store_true", help="tiny rounds, and no downloads")

@@ -21,8 +21,10 @@ from engine.vision.reader.geometry import (
     EM,
     HEAT_CELL,
     MARGIN,
+    PEAK_WIDTH,
     Floats,
     cells_around,
+    guess_em,
     page_side,
     pieces_of,
     places_of,
@@ -38,7 +40,6 @@ from training.reader.targets import UnlinkableError, linked_glyphs
 Labels = NDArray[np.int32]  # for each glyph: shape, font, gap, parent, link
 
 _BATCH_PIXELS = 160_000  # some 16 formulas: in smaller batches the optimiser takes a fifth of the time
-_PEAK_WIDTH = 1.6  # pixels
 _AIM = 0.55  # pixels by which the spotter misses a glyph's spot
 _SHAPE_NUMBERS = {shape: number for number, shape in enumerate(SHAPES)}
 
@@ -130,6 +131,8 @@ def _show(example: Example, random: Random) -> _Shown | None:
     cropped = picture.ink[top : box[3] + random.randint(0, 1), left : box[2] + 1]
     # The first guess at a picture's scale can be far out, and the networks must then tell by how much.
     log_scale = random.gauss(0, 0.09) if random.random() < 0.92 else random.uniform(-0.55, 0.5)
+    if random.random() < 1 / (1 + len(example.labels) / 3):
+        log_scale = min(max(math.log(picture.em / guess_em(cropped)), -0.6), 0.7)
     ink = rescale(cropped, EM / picture.em * math.exp(log_scale))
     boxes = (picture.boxes - (left, top) * 2) * np.tile(np.divide(ink.shape, cropped.shape)[::-1], 2)
     # A glyph's spot is its middle, or near its top left corner if it runs on further than the spotter sees.
@@ -164,7 +167,7 @@ def _batch(group: list[_Shown], noise: np.random.Generator) -> Batch:
 
 def _heat(spots: Floats, shape: tuple[int, ...]) -> Floats:
     down, across = (
-        np.exp(-0.5 * (((np.arange(length) + 0.5) * HEAT_CELL - spots[:, axis, None]) / _PEAK_WIDTH) ** 2)
+        np.exp(-0.5 * (((np.arange(length) + 0.5) * HEAT_CELL - spots[:, axis, None]) / PEAK_WIDTH) ** 2)
         for length, axis in zip(shape, (1, 0), strict=True)
     )
     heat: Floats = (down.T @ across).clip(0, 1)

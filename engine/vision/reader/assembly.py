@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import groupby, pairwise
+from string import ascii_letters
 
 from engine.notation.brackets import sign_of
 from engine.notation.characters import RELATIONS, role_of
@@ -19,7 +20,7 @@ from engine.notation.layout import (
     Table,
 )
 from engine.notation.tidy import attach, tidy
-from engine.notation.words import CONNECTIVES, FUNCTIONS
+from engine.notation.words import CONNECTIVES, FUNCTIONS, split_run
 from engine.vision.reader.alphabet import CLOSING, FRACTION, OPENING, ORNAMENTS, ROOT, Gap, Glyph, Link
 
 _DEEPEST = 10  # no print goes deeper, and the notation's own limit must hold for any picture
@@ -42,6 +43,8 @@ class _Assembler:
 
     def __init__(self, glyphs: Sequence[Glyph]) -> None:
         self._glyphs = glyphs
+        # Upright letters spell a name only beside slanted ones. Else they are read as typed text is.
+        self._typed = all(_in_word(glyph) for glyph in glyphs if _is_latin(glyph))
         self._child = {
             (glyph.parent, glyph.link): number
             for number, glyph in enumerate(glyphs)
@@ -108,11 +111,19 @@ class _Assembler:
                 while rest and self._continues(last, rest[-1]):
                     last = rest.pop()
                     text += self._glyphs[last].shape
-                node = _word(text, glyph.font)
+                *earlier, node = self._words(text, glyph.font)
+                nodes += earlier
             else:
                 node = self._node(first, depth)
             nodes += self._scripted(node, last, depth), *self.block(table, depth + 1)
         return tidy(_with_prose(nodes))
+
+    def _words(self, text: str, font: Font) -> list[Symbol]:
+        pieces = split_run(text) if self._typed and text not in CONNECTIVES else (text,)
+        font = "" if self._typed else font
+        return [
+            Symbol(piece, "letter", font) if len(piece) == 1 else Symbol(piece, "name") for piece in pieces
+        ]
 
     def _continues(self, last: int, following: int) -> bool:
         glyph = self._glyphs[following]
@@ -149,24 +160,19 @@ class _Assembler:
         return node
 
 
+def _is_latin(glyph: Glyph) -> bool:
+    return len(glyph.shape) == 1 and glyph.shape in ascii_letters
+
+
 def _in_word(glyph: Glyph) -> bool:
-    return (
-        glyph.font in ("upright", "mono")
-        and len(glyph.shape) == 1
-        and glyph.shape.isascii()
-        and glyph.shape.isalpha()
-    )
+    return glyph.font in ("upright", "mono") and _is_latin(glyph)
 
 
 def _fitting(glyph: Glyph) -> Font:
     """Only Latin letters come in every font."""
-    if glyph.shape.isascii() and glyph.shape.isalpha():
+    if _is_latin(glyph):
         return glyph.font
     return "bold" if glyph.font == "bold" and glyph.shape.isalnum() else ""
-
-
-def _word(text: str, font: Font) -> Symbol:
-    return Symbol(text, "letter", font) if len(text) == 1 else Symbol(text, "name")
 
 
 def _with_prose(nodes: list[Node]) -> list[Node]:

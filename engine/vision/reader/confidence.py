@@ -12,6 +12,7 @@ from engine.vision.reader.geometry import Floats
 from engine.vision.reader.sighting import Sighting
 
 WEIGHTS_FILE = "confidence.json"
+_THIN_GLYPH = 20  # pixels of ink
 _SHARP_EM = 16  # pixels from which larger type is no easier to read
 
 
@@ -22,10 +23,10 @@ def evidence(sighting: Sighting, chances: Floats, em: float, *, pooled: bool) ->
         "constant": 1,
         "surprise": math.log(surprise + 1e-3),
         "great surprise": math.log1p(surprise),
-        "weakest peak": float(sighting.peaks.min()),
-        "mean peak": float(sighting.peaks.mean()),
+        "lightest spot": min(float(sighting.weights.min()), 1),
+        "heaviest spot": max(float(sighting.weights.max()), 1) - 1,
         "spot thrown out": sighting.doubt,
-        "unexplained ink": math.log1p(sighting.unexplained / 4),
+        "unexplained ink": min(sighting.unexplained / _THIN_GLYPH, 2),
         "glyphs": math.log(len(chances)),
         "small type": max(math.log(_SHARP_EM / em), 0),
         "wrong scale": abs(sighting.oversize),

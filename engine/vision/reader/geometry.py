@@ -5,19 +5,26 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
-from engine.vision.ink import NEIGHBOURS, Ink
+from engine.vision.ink import NEIGHBOURS, Ink, blots, glyph_size
 
 Floats = NDArray[np.float32]
 
 EM = 20  # pixels: a second-level script's glyphs are then just a cell apart
 CELL = 4  # pixels to a cell of the spotter's features
 HEAT_CELL = 2  # pixels to a cell of its heat map
+PEAK_WIDTH = 1.6  # pixels: the standard deviation of a glyph's peak there
 MARGIN = 4
 SIDE_STEP = 8  # the spotter halves the picture three times
+_BLOT_EMS = 0.68  # the height of a typical blot in maths
 _JOINED = 56  # ink from which pixels hold together, low enough for an enlarged hairline
 _REACH = np.arange(-8, 9)
 _NEAREST_FIRST = np.argsort(np.hypot(_REACH[:, None], _REACH), axis=None, kind="stable")
 _REACH_Y, _REACH_X = (_REACH[index] for index in np.divmod(_NEAREST_FIRST, _REACH.size))
+
+
+def guess_em(ink: Ink) -> float:
+    """A first guess at the pixels to an em. With few glyphs it is poor: x and X look alike in size."""
+    return glyph_size(blots(ink)) / _BLOT_EMS
 
 
 def rescale(ink: Ink, scale: float) -> Ink:
@@ -33,6 +40,12 @@ def page_side(length: int) -> int:
 def pieces_of(page: Ink) -> NDArray[np.int32]:
     """Each pixel's connected piece of ink, numbered from 1."""
     return ndimage.label(page >= _JOINED, NEIGHBOURS)[0].astype(np.int32, copy=False)
+
+
+def boxes_of(pieces: NDArray[np.int32]) -> NDArray[np.int64]:
+    """Each piece's box, by its number."""
+    found = ((x.start, y.start, x.stop, y.stop) for y, x in ndimage.find_objects(pieces))
+    return np.array([(0, 0, 0, 0), *found], np.int64)
 
 
 def nearest_pieces(pieces: NDArray[np.int32], spots: Floats) -> NDArray[np.int32]:
@@ -51,9 +64,8 @@ def places_of(pieces: NDArray[np.int32], spots: Floats) -> Floats:
 
     The box tells how far a bar, a root or a bracket runs, which may be further than the spotter sees.
     """
-    boxes = [(0, 0, 0, 0), *((x.start, y.start, x.stop, y.stop) for y, x in ndimage.find_objects(pieces))]
     nearest = nearest_pieces(pieces, spots)
-    extents = np.where(nearest[:, None] > 0, np.array(boxes)[nearest], np.tile(spots, 2))
+    extents = np.where(nearest[:, None] > 0, boxes_of(pieces)[nearest], np.tile(spots, 2))
     return np.hstack([spots / EM, extents / EM, spots % CELL / CELL - 0.5]).astype(np.float32)
 
 

@@ -10,10 +10,13 @@ from scipy import ndimage, special
 
 from engine.vision.ink import Ink
 from engine.vision.network import open_model
+from engine.vision.reader.alphabet import Gap
 from engine.vision.reader.geometry import (
+    EM,
     HEAT_CELL,
     MARGIN,
     Floats,
+    boxes_of,
     cells_around,
     nearest_pieces,
     page_side,
@@ -21,13 +24,10 @@ from engine.vision.reader.geometry import (
     places_of,
     rescale,
 )
+from engine.vision.reader.spots import find_spots
 
-MOST_GLYPHS = 400  # the linker's work grows with their square
-_FAINTEST_PEAK = 0.2
-_FAIR_PEAK = 0.4
-_AROUND = np.arange(-1, 2)
-# From a glyph's spot to where its other pieces may be, as in i, = and ≡.
-_TO_OTHER_PIECES = np.array(((0, 0), (0, -4), (0, 4), (0, -7), (-4, 0), (4, 0)), np.float32)
+_FAIR_WEIGHT = 0.5  # at which the spotter is as often right as wrong
+_GLYPH_REACH = 7  # pixels
 
 
 class View:
@@ -69,50 +69,50 @@ class Sighting:
     fonts: Floats
     gaps: Floats
     links: Floats
-    peaks: Floats  # how sure the spotter was of each glyph
+    weights: Floats  # near 1 where both networks are sure that there is just one glyph
     doubt: float  # the same for the likeliest of the spots that were thrown out
-    unexplained: int  # pixels of ink that are in no glyph
+    unexplained: int  # pixels in the largest piece of ink that is in no glyph
     oversize: float  # the log of how much larger the type is than the networks like it
 
 
 def sight(views: Sequence[View]) -> Sighting | None:
     """None where the networks see no glyph."""
     first, *others = views
-    spots, peaks = _peaks(np.mean([first.heat, *(view.heat_over(first) for view in others)], axis=0))
+    spots, weights = find_spots(np.mean([first.heat, *(view.heat_over(first) for view in others)], axis=0))
     if not len(spots):
         return None
     described = zip(*(view.describe(spots, first) for view in views), strict=True)
     shapes, fonts, gaps, links, sizes = (np.mean(logits, axis=0) for logits in described)
     # The linker's odds on a true glyph take no account of the spotter's own doubt.
-    odds = special.logsumexp(shapes[:, 1:], axis=1) - shapes[:, 0] + 2 * np.log(peaks / _FAIR_PEAK)
+    odds = special.logsumexp(shapes[:, 1:], axis=1) - shapes[:, 0] + 2 * np.log(weights / _FAIR_WEIGHT)
     real = odds > 0
     if not real.any():
         return None
     shapes[:, 0] = -np.inf
+    gaps[_after_wide_blank(first.pieces, spots), Gap.WIDE] = np.inf
     return Sighting(
         shapes=special.log_softmax(shapes[real], axis=1),
         fonts=fonts[real],
         gaps=gaps[real],
         links=special.log_softmax(links[real][:, real], axis=(1, 2)),
-        peaks=(peaks * special.expit(odds))[real],
-        doubt=float(peaks[~real].max(initial=0)),
+        weights=(weights * special.expit(odds))[real],
+        doubt=float(weights[~real].max(initial=0)),
         unexplained=_unexplained(first.pieces, spots[real]),
         oversize=float(np.median(sizes[real])),
     )
 
 
+def _after_wide_blank(pieces: NDArray[np.int32], spots: Floats) -> NDArray[np.bool_]:
+    """Training shows no gap as wide as that before an equation's number, but it is easily measured."""
+    inked = np.flatnonzero(pieces.any(axis=0))
+    return np.isin(boxes_of(pieces)[nearest_pieces(pieces, spots), 0], inked[1:][np.diff(inked) > 1.5 * EM])
+
+
 def _unexplained(pieces: NDArray[np.int32], spots: Floats) -> int:
+    """A piece near a spot may be part of its glyph, as in i or ≡, and one around all spots is a frame."""
     areas = np.bincount(pieces.ravel())
-    areas[0] = areas[nearest_pieces(pieces, (spots[:, None] + _TO_OTHER_PIECES).reshape(-1, 2))] = 0
-    return int(areas.sum())
-
-
-def _peaks(heat: Floats) -> tuple[Floats, Floats]:
-    """The (x, y) of each peak in the page's pixels, at its centre of mass, and its height."""
-    rows, columns = np.nonzero((heat > _FAINTEST_PEAK) & (heat == ndimage.maximum_filter(heat, 3)))
-    highest = np.argsort(-heat[rows, columns])[:MOST_GLYPHS]
-    rows, columns = rows[highest], columns[highest]
-    around = np.pad(heat, 1)[rows[:, None, None] + 1 + _AROUND[:, None], columns[:, None, None] + 1 + _AROUND]
-    shifts = np.stack([around.sum(axis=1) @ _AROUND, around.sum(axis=2) @ _AROUND], axis=1)
-    cells = np.stack([columns, rows], axis=1) + shifts / around.sum(axis=(1, 2))[:, None]
-    return ((cells + 0.5) * HEAT_CELL).astype(np.float32), heat[rows, columns]
+    areas[0] = areas[nearest_pieces(pieces, spots)] = 0
+    boxes = boxes_of(pieces)[areas > 0]
+    starts, ends = boxes[:, None, :2], boxes[:, None, 2:]
+    apart = np.linalg.norm(spots.clip(starts, ends) - spots, axis=2)
+    return int(areas[areas > 0][apart.min(axis=1) > _GLYPH_REACH].max(initial=0))

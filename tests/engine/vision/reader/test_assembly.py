@@ -21,7 +21,7 @@ def random_sighting(count, seed):
         fonts=random.normal(size=(count, len(FONTS))),
         gaps=random.normal(size=(count, len(Gap))),
         links=special.log_softmax(links, axis=(1, 2)),
-        peaks=np.ones(count),
+        weights=np.ones(count),
         doubt=0,
         unexplained=0,
         oversize=0,

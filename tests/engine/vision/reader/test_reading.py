@@ -20,12 +20,15 @@ def read(image):
     ("maths", "latex"),
     [
         ("E = m c^2", "E = mc^2"),
+        ("y = x^2 quad quad quad (1.2)", r"y = x^2 \quad (1.2)"),
+        ("upright(P V = n R T)", "PV = nRT"),
+        ("#box(stroke: 0.5pt, inset: 4pt, $v = u + a t$)", "v = u + at"),
         ("sum_(i=1)^n i = (n(n+1))/2", r"\sum_{i=1}^n i = \frac{n(n + 1)}{2}"),
         ("integral_0^oo e^(-x) d x = 1", r"\int_0^{\infty} e^{-x}dx = 1"),
         ("lim_(x -> 0) (sin x)/x = 1", r"\lim_{x\to0} \frac{\sin x}{x} = 1"),
         ("root(3, x + 1) <= abs(y)", r"\sqrt[3]{x + 1} \le |y|"),
         ("hat(y) = macron(x) + dot(q) + arrow(v)", r"\hat{y} = \bar{x} + \dot{q} + \vec{v}"),
-        ("f'(x) in RR", r"f'(x) \in \mathbb{R}"),
+        ("f''(x) in RR", r"f''(x) \in \mathbb{R}"),
         ("nabla times upright(bold(B)) = mu_0 cal(J)", r"\nabla \times \mathbf{B} = \mu_0 \mathcal{J}"),
         ("binom(n, k) = 12.5", r"\binom{n}{k} = 12.5"),
         ("A = mat(a, b; c, d)", r"A = \begin{pmatrix} a & b \\ c & d \end{pmatrix}"),
@@ -90,9 +93,9 @@ def test_what_is_not_clear_print_is_unsure_and_still_parses(image):
 
 @pytest.mark.parametrize("shape", [(1, 1), (40, 40), (1, 30_000), (3000, 2)])
 @pytest.mark.parametrize("shade", [0, 255])
-def test_an_even_patch_of_any_shape_is_survived(shape, shade):
+def test_an_even_patch_of_any_shape_is_a_stroke_at_most(shape, shade):
     [reading] = read_formulas([np.full(shape, shade, np.uint8)])
-    assert not reading.sure
+    assert not reading.sure or len(reading.row) == 1
 
 
 def test_readings_come_in_the_order_of_their_inks():
