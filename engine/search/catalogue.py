@@ -14,6 +14,8 @@ MOST_FORMS = 3
 NEXT_FORM = 0.8
 # Of equally good answers, the catalogue's has been checked.
 HEAD_START = 1.3
+# Keeps equally good matches in their order through the merge.
+NEXT_RANK = 0.9999
 
 
 def catalogue_candidates(catalogues: tuple[str, ...], term: str) -> Iterator[Candidate]:
@@ -22,5 +24,5 @@ def catalogue_candidates(catalogues: tuple[str, ...], term: str) -> Iterator[Can
         exact = rank == 0 and match.score > 0.85
         for place, form in enumerate(concept.forms[: MOST_FORMS if exact else 1]):
             found = FoundFormula(concept.name, f"Formulabel's catalogue, {concept.field}", concept.link, form)
-            score = HEAD_START * match.score * NEXT_FORM**place
+            score = HEAD_START * match.score * NEXT_FORM**place * NEXT_RANK**rank
             yield Candidate(found, score, fingerprint(read_latex(form)))

@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 
 from engine.annotate.index import load_index
 from engine.catalogue.concept import Concept
-from engine.search.words import KINDS, SMALL, keywords, spelled, stem
+from engine.search.words import KINDS, SMALL, VOCABULARY, keywords, spelled, stem
 
 KIND_WEIGHT = 0.6
 # A name is no further from a term for the rarity of the words that the term leaves out.
@@ -28,6 +28,8 @@ REVERSED = 0.55
 PART_OF_ANOTHER_NAME = 0.8
 # Three letters such as "cat" are more likely a word than initials, unless they are typed in capitals.
 _PRONOUNCEABLE = re.compile(r"[^aeiou]*[aeiou]+[^aeiou]+[aeiou]*s?")
+_ASKING = frozenset(VOCABULARY["asking"].split())
+_NEGATION = re.compile(r"\w+n['’]t\b")
 _IN_BRACKETS = re.compile(r" \((.+)\)$")
 
 
@@ -82,7 +84,10 @@ class Names:
         for number in self._abbreviated(term):
             scores[number] = max(scores.get(number, 0), BY_INITIALS)
         least = 0.6 * max(scores.values(), default=0)
-        ranked = sorted(scores, key=lambda number: (-scores[number], number))
+        # Concepts that share an article score the same for its title.
+        ranked = sorted(
+            scores, key=lambda number: (-scores[number], -_prominence(self._concepts[number]), number)
+        )
         return [Match(self._concepts[number], scores[number]) for number in ranked if scores[number] > least]
 
     def nearest(self, term: str, most: int) -> list[str]:
@@ -130,7 +135,7 @@ class Names:
     def _understood(self, term: str) -> list[str]:
         """The term's keywords, with typos mended and compounds joined or split as the catalogue has them."""
         words: list[str] = []
-        written = spelled(term)
+        written = [word for word in spelled(_NEGATION.sub("", term)) if word not in _ASKING]
         while written:
             word = written.pop(0)
             if written and stem(word) not in SMALL and stem(word + written[0]) in self._holders:
