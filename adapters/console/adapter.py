@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import os
+import re
 import sys
 import threading
 from pathlib import Path
@@ -41,10 +42,11 @@ class ConsoleAdapter(Adapter):
         if line in keys:
             return Press(_ORIGIN, keys[line])
         command, text = split_command(line)
-        # A terminal quotes the path of a file that is dragged into it.
-        path = os.path.expanduser(text.strip("'\""))  # noqa: PTH111 - Path raises for "~x", which is maths
-        if os.path.isfile(path):  # noqa: PTH113 - Path raises for a formula longer than a file's name
-            return Message(_ORIGIN, command, Content(attachments=(_attach(Path(path)),)))
+        # A terminal quotes or escapes the path of a file that is dragged into it.
+        for name in (text.strip("'\""), re.sub(r"\\(.)", r"\1", text)):
+            path = os.path.expanduser(name)  # noqa: PTH111 - Path raises for "~x", which is maths
+            if os.path.isfile(path):  # noqa: PTH113 - Path raises for a formula longer than a file's name
+                return Message(_ORIGIN, command, Content(attachments=(_attach(Path(path)),)))
         return Message(_ORIGIN, command, Content(text))
 
 

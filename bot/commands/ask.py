@@ -1,17 +1,22 @@
 """Work out what a message asks about: its pictures, its files, its text, or the message it replies to."""
 
+import re
+
 from bot.actions import Search
 from bot.commands.annotate import annotate_text
 from bot.commands.formulas import search
+from bot.commands.help import show_help
 from bot.commands.pictures import inspect_pictures
 from bot.context import Context
 from bot.errors import NothingSentError, UnsupportedFileError
 from bot.files import is_picture, is_text, read_text
-from bot.replies import Reply
+from bot.replies import Card, Reply
 from bot.requests import Content, Message
 from engine.errors import NoFormulaError
 
 _MOST_WORDS_IN_TERM = 12
+_GREETING = re.compile(r"(?:hi+|hey+|hello|help)(?: there| me)?\W*", re.IGNORECASE)
+_THANKS = re.compile(r"(?:ok,? )?(?:thanks|thank you|thx)(?: a lot| so much)?\W*", re.IGNORECASE)
 
 
 async def annotate(context: Context, message: Message) -> Reply | None:
@@ -35,7 +40,12 @@ async def ask(context: Context, message: Message) -> Reply | None:
         # Beside a quoted message, the words are a question about it ("what is this?").
         if message.quoted or message.content.attachments or not 0 < len(words) <= _MOST_WORDS_IN_TERM:
             raise
-    return await search(context, Search(" ".join(words)))
+    term = " ".join(words)
+    if _GREETING.fullmatch(term):
+        return await show_help(context, message)
+    if _THANKS.fullmatch(term):
+        return Reply((Card((("You are welcome.",),)),))
+    return await search(context, Search(term))
 
 
 async def follow_up(context: Context, message: Message) -> Reply | None:

@@ -26,7 +26,10 @@ _FIXED: dict[type[Exception], Line] = {
     ),
     errors.NothingSentError: ("Send a formula or a picture with the command, as in ", _EXAMPLE, "."),
     errors.NoTermError: ("Tell me what to look for, as in ", _SEARCH, "."),
-    errors.UnknownCommandError: ("I don't know that command. ", Code("/help"), " shows what I can do."),
+    errors.UnknownCommandError: (
+        *("I don't know that command. Try ", Code("/annotate"), ", "),
+        *(Code("/formulas"), " or ", Code("/help"), "."),
+    ),
     errors.CutOffError: (
         "That message was too long, and I only got its beginning. "
         "Send it as a text file, or in a direct message.",

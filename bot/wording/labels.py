@@ -31,7 +31,12 @@ def in_reading_order(labels: Iterable[Label]) -> list[Label]:
 
 
 def describe_letters(letters: Iterable[Letter]) -> Text:
-    return tuple(("• ", Code(clip(each.symbol, _LONGEST_QUOTE)), f": {each.meaning}") for each in letters)
+    """A word that stands for itself, as in `density = mass / volume`, needs no line."""
+    return tuple(
+        ("• ", Code(clip(each.symbol, _LONGEST_QUOTE)), f": {each.meaning}")
+        for each in letters
+        if each.symbol.casefold() != each.meaning.casefold()
+    )
 
 
 def name_line(label: Label) -> Line:

@@ -38,6 +38,17 @@ async def test_a_dragged_in_path_is_an_attachment(chat, tmp_path):
     file = tmp_path / "my homework.tex"
     file.write_text(QUADRATIC)
     assert "Quadratic formula" in await chat(f"'{file}'")
+    assert "Quadratic formula" in await chat(str(file).replace(" ", "\\ "))
+
+
+async def test_a_mistyped_command_is_shown_the_right_ones(chat):
+    assert "/formulas" in await chat("/formula entropy")
+
+
+async def test_a_word_is_not_explained_by_itself(chat):
+    said = await chat("density = mass / V")
+    assert "• V: volume" in said
+    assert "mass: mass" not in said
 
 
 async def test_text_that_no_file_could_be_named_is_still_read(chat):

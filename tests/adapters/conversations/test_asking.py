@@ -36,6 +36,13 @@ async def test_a_direct_message_needs_no_command(server, student, direct):
     assert term.pictures
 
 
+@pytest.mark.parametrize(
+    ("text", "answer"), [("hi", "Stuck on a formula?"), ("Help me!", "Stuck"), ("thanks! 🙏", "welcome")]
+)
+async def test_a_greeting_or_thanks_is_no_term_to_look_up(server, student, direct, text, answer):
+    assert answer in (await server.say(student, direct, text).answered()).said
+
+
 async def test_a_mention_works_where_the_platform_delivers_it(stage, server, student):
     # Telegram's privacy mode withholds mentions, unless the bot is an admin.
     asked = await server.say(student, server.group(bot_is_admin=True), QUADRATIC, mention=True).answered()
