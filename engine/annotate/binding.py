@@ -7,7 +7,7 @@ from engine.annotate.evidence import agreement, letter_worth
 from engine.annotate.pattern import Pattern, Variable
 from engine.annotate.state import State
 from engine.notation.meaning.term import Spelling, Term
-from engine.notation.meaning.tokens import spelled
+from engine.notation.meaning.tokens import spelled, text
 
 _OTHER_FUNCTION = 3.0
 _SAME_AS_ANOTHER = 2.0
@@ -21,18 +21,21 @@ def binding_cost(pattern: Pattern, variable: Variable, target: Term, bound: dict
     if target.value is not None:
         return _number_cost(pattern, variable, target)
     twice = (_SAME_AS_ANOTHER + pattern.doubt) * any(other.key == target.key for other in bound.values())
-    if spelling := target.spelling or _word(target):
+    is_letter = _passes_as_a_letter(variable, target)
+    if spelling := target.spelling if is_letter else _word(target):
         share = agreement(variable.spellings, variable.meaning, spelling)
         worth = min(variable.worth, letter_worth(spelling, measured=pattern.physical))
         cost = twice + variable.worth - share * worth
-        if target.spelling and share < 0.3:
+        if is_letter and share < 0.3:
             return cost + _mismatch(pattern, variable, spelling) + (0.3 if target.op != "letter" else 0)
-        if target.spelling or share > 0.8:
+        if is_letter or share > 0.8:
             return cost
     if pattern.kind == "cleared" or variable.use in ("subject", "index", "head"):
         return math.inf
     if pattern.physical and target.as_power[0].op == "letter":
         return math.inf  # an r² where a law has r is another law, or a slip
+    if variable.spellings[0].prefix == "Δ" and target.op != "+":
+        return math.inf  # a change Δx can be written out only as a difference
     if pattern.general:
         return (
             twice + variable.worth + (0 if variable.use == "function" else 0.2 if pattern.identity else 0.7)
@@ -83,7 +86,7 @@ def is_entangled(pattern: Pattern, state: State) -> bool:
         term.key: variable for variable, term in bound if term.op == "letter" and variable.use != "head"
     }
     for variable, term in bound:
-        if not term.spelling and variable.use != "function":
+        if not _passes_as_a_letter(variable, term) and variable.use != "function":
             held = (letters[node.key] for node in term.walk() if node.key in letters)
             if not all(_may_hold(pattern, variable, other) for other in held):
                 return True
@@ -102,11 +105,18 @@ def _may_hold(pattern: Pattern, variable: Variable, other: Variable) -> bool:
 def _number_cost(pattern: Pattern, variable: Variable, number: Term) -> float:
     if pattern.kind == "cleared" or variable.use in ("index", "head"):
         return math.inf
-    # A measurement is seldom written as a fraction, so the 4/3 of 4/3·πr² is no cylinder's height.
-    unusual = (variable.unit and not pattern.general and number.op != "number") or (
-        variable.use in ("subject", "function") and (number.value == 0 or variable.use == "function")
+    # The 4/3 of 4/3·πr² is no cylinder's height, and the bare 2 of 2πr is no cone's side.
+    is_coefficient = number.op != "number" or list(map(text, number.source)) == ["2"]
+    unusual = (variable.unit and not pattern.general and is_coefficient) or (
+        variable.use == "function" or (variable.use == "subject" and number.value == 0)
     )
     return variable.worth + _DOUBT_OF_A_NUMBER * pattern.doubt + (2.0 if unusual else 0)
+
+
+def _passes_as_a_letter(variable: Variable, target: Term) -> bool:
+    """`ψ(x, t)` does. `a(1 + r)` only does as the name of a whole side, or as a function."""
+    has_arithmetic = target.op == "call" and any(argument.op == "+" for argument in target.args)
+    return bool(target.spelling) and (variable.use in ("subject", "function") or not has_arithmetic)
 
 
 def _word(product: Term) -> Spelling | None:

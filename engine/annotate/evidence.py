@@ -23,6 +23,7 @@ SLIP = 2.0
 REARRANGED = 0.6
 # A whole formula that is a known form to the letter, bar the usual alternatives.
 TO_THE_LETTER = 1.5
+SLIP_TO_THE_LETTER = 1.0
 USUAL_ALTERNATIVES = 0.35
 # A simple general form with numbers for its constants and its own letters for the rest, as y = 3x + 2.
 WORKED = 3.0

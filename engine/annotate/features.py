@@ -22,7 +22,11 @@ def features(term: Term) -> Counter[str]:
     pending = [("", term)]
     while pending:
         parent, node = pending.pop()
-        if node.op == "letter" and node.spelling:
+        if node.op == "call" and all(argument.op == "letter" for argument in node.args):
+            # Forms leave such arguments out where they can, so f(x) must lie near f.
+            found.append("call")
+            pending.append((parent, node.args[0]))
+        elif node.op == "letter" and node.spelling:
             stem = f"'{node.spelling.stem}"
             found.append(stem)
             if parent not in ("*", "+"):

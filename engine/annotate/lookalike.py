@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import permutations, product
 
 from engine.annotate.differences import describe_slip
-from engine.annotate.evidence import USUAL, agreement, structure_weight
+from engine.annotate.evidence import AMPLE, USUAL, agreement, structure_weight
 from engine.annotate.features import ALIKE, features
 from engine.annotate.finding import Finding
 from engine.annotate.index import Index
@@ -60,6 +60,10 @@ def _match_one_side(pattern: Pattern, claim: Term, budget: Budget) -> Match | No
         variables = {key: variable for key, variable in pattern.variables.items() if key in keys}
         ideal = structure_weight(side) + sum(variable.worth for variable in variables.values())
         if side.op != written.op or ideal < _TELLING_SIDE or other.value is not None:
+            continue
+        # A bare product or rate, such as mv²/r or dA/dt, is the side of too many equations.
+        is_rare = claim.op != "=" or any(map(_is_of_a_field, side.walk()))
+        if not is_rare or (side.op == "derivative" and ideal < AMPLE):
             continue
         if rest.op == "letter":
             continue  # the right side of a definition is named as a part

@@ -11,6 +11,7 @@ from engine.notation.meaning.term import Term
 
 # Operators that a match may leave unwritten.
 _OPTIONAL = {"*", "_", "abs", "=", "∼"}
+_ARGUMENTS_ALWAYS_SAID = {"log": 1, "sum": 2, "product": 2, "derivative": 2, "integral": 2}
 _POWERS_THAT_A_NUMBER_HIDES = ("^2", "^3", "^-1", "^-2")
 _BITS = 64
 # The one root that can match another: with an unwritten 1, any term is a product.
@@ -45,7 +46,7 @@ def outline_of(term: Term) -> Outline:
         else:
             if node.op not in _OPTIONAL:
                 needed.append(ALIKE.get(node.op, node.op))
-            pending += node.args[:2] if node.op in ("sum", "product", "derivative", "integral") else node.args
+            pending += node.args[: _ARGUMENTS_ALWAYS_SAID.get(node.op)]
     sides = term.args if is_relation(term) else (term,)
     summands = sum(len(side.summands) for side in sides if side.value != 0)
     needs = _bits(needed)

@@ -17,6 +17,7 @@ MAX_PARTS = 7
 # Plain notation, such as a square root, is named only while the reply has fewer labels than this.
 _ROOM_FOR_BASICS = 2
 _AGREEING = 0.72
+_AGREEING_PAIR = 0.8
 # Some factors of a long product are often some formula's right side by chance.
 _ENOUGH_TO_PICK_OUT = 7.5
 _WRITTEN_FIRST = 2.5
@@ -44,14 +45,15 @@ def _precedence(part: Finding) -> tuple[bool, float]:
 def _is_confirmed(match: Match) -> bool:
     """Where a part's letters carry its meaning, most must agree. Outside physics, a number will do."""
     shares = [
-        _AGREEING * (not match.pattern.physical) if share is None else share
+        _AGREEING_PAIR * (not match.pattern.physical) if share is None else share
         for share in agreements(match.pattern, match.state.bindings)
     ]
     if match.state.spare and not match.pattern.on_sight and match.evidence < _ENOUGH_TO_PICK_OUT:
         return False
     if match.pattern.general:
         return not _is_any_function(match)
-    return sum(shares) >= _AGREEING * len(shares)
+    # With only two letters, other subscripts are other quantities: Q_h − Q_c is no Q₃ − Q₁.
+    return sum(shares) >= (_AGREEING_PAIR if len(shares) <= 2 else _AGREEING) * len(shares)
 
 
 def _is_any_function(match: Match) -> bool:

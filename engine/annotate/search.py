@@ -9,6 +9,7 @@ from engine.annotate.evidence import (
     ENOUGH,
     ENOUGH_FOR_A_PART,
     SLIP,
+    SLIP_TO_THE_LETTER,
     SUGGESTIVE,
     TO_THE_LETTER,
     USUAL_ALTERNATIVES,
@@ -76,8 +77,13 @@ class Search:
                 ):
                     matches.append(match._replace(target=claim))
                     floor = max(floor, match.evidence - margin)
-        if not slips or any(match.to_the_letter and match.evidence >= ENOUGH for match in matches):
+        exact = [match for match in matches if match.to_the_letter and match.evidence >= ENOUGH]
+        if not slips or any(match.pattern.general or match.pattern.physical for match in exact):
             return matches
+        if exact:  # a² − b² = c² is a formula of its own, but more often a slip in a better-known one
+            return matches + [
+                m for m in self._with_slips(claims, ENOUGH) if m.pattern.general and _is_literal(m)
+            ]
         return matches + self._with_slips(claims, max([SUGGESTIVE, *(match.evidence for match in matches)]))
 
     def _check_whole(self, pattern: Pattern, term: Term, floor: float) -> Match | None:
@@ -93,13 +99,14 @@ class Search:
         matches = []
         for claim in claims[:_CLAIMS_WITH_SLIPS]:
             kind = kind_of(claim)
+            least = floor + SLIP - SLIP_TO_THE_LETTER
             for pattern in self._candidates(
-                kind, claim, _SLIP_CANDIDATES, floor + SLIP, _OPERATORS_IN_A_SLIP, _SLIP_COSINE
+                kind, claim, _SLIP_CANDIDATES, least, _OPERATORS_IN_A_SLIP, _SLIP_COSINE
             ):
-                if self._index.concepts[pattern.concept].basic:
-                    continue
-                if match := Unifier(pattern, self.budget, floor, slips=True).best(claim):
-                    matches.append(match)
+                match = Unifier(pattern, self.budget, floor - SLIP_TO_THE_LETTER, slips=True).best(claim)
+                if match and match.state.slips and not self._index.concepts[pattern.concept].basic:
+                    match = match._replace(evidence=match.evidence + SLIP_TO_THE_LETTER * _is_literal(match))
+                    matches += [match] if match.evidence >= floor else []
                     floor = max(floor, match.evidence - MARGIN_OF_SLIPS)
         return matches
 
@@ -125,6 +132,14 @@ class Search:
 
     def _check(self, pattern: Pattern, term: Term, floor: float, *, part: bool = False) -> Match | None:
         return Unifier(pattern, self.budget, floor).best(term, part=part) if pattern.ideal >= floor else None
+
+
+def _is_literal(match: Match) -> bool:
+    """Whether the form's letters, three or more, are all there as the form has them."""
+    bindings = match.state.bindings
+    return len(bindings) == len(match.pattern.variables) > 2 and all(
+        key == term.key for key, term in bindings.items()
+    )
 
 
 def _bonus(match: Match, *, simple: bool) -> float:

@@ -20,6 +20,7 @@ MAX_WHOLES = 3
 _HINT = 1.5
 _LEAST_SHARE_WITH_A_SLIP = 0.5
 _TIE = 0.5
+_FOREIGN_LETTER = 1.0
 _NO_HINTS = frozenset(
     {"about", "does", "equation", "explain", "formula", "from", "mean", "this", "what", "with"}
 )
@@ -46,12 +47,16 @@ def name_wholes(
 
 def _rivals(finding: Finding, first: Finding) -> bool:
     """Whether a second name is as good as the first. Another link of a chain may have a name of its own."""
-    if finding.concept.basic or bool(finding.difference) != bool(first.difference) or not finding.match:
+    if finding.concept.basic or not finding.match or not first.match:
         return False
+    if bool(finding.difference) != bool(first.difference):
+        return bool(finding.match.state.slips) and finding.concept.general and first.match.to_the_letter
     if not any(agreements(finding.match.pattern, finding.match.state.bindings)):
         return False
     if finding.places[0] is not first.places[0]:
         return finding.evidence >= first.evidence - MARGIN
+    if finding.match.pattern.kind == "cleared" != first.match.pattern.kind:
+        return False
     return finding.evidence >= first.evidence - (MARGIN_OF_SLIPS if first.difference else _TIE)
 
 
@@ -70,9 +75,11 @@ def _is_worth_showing(match: Match, evidence: float) -> bool:
     """Short of enough evidence, only where every letter is a usual one."""
     if match.state.slips and evidence < _LEAST_SHARE_WITH_A_SLIP * match.pattern.ideal:
         return False
+    shares = agreements(match.pattern, match.state.bindings)
+    if match.state.slips and match.pattern.physical and shares.count(0) > (evidence >= AMPLE):
+        return False  # a slip and foreign letters too make it another formula
     if evidence >= ENOUGH + bool(match.state.slips):
         return True
-    shares = agreements(match.pattern, match.state.bindings)
     letters = [share for share in shares if share is not None]
     if len(letters) < len(shares):  # numbers have been put in
         subject_named = any(
@@ -97,6 +104,8 @@ def _rank(finding: Finding) -> tuple[bool, float, int]:
         doubt = MARGIN_OF_SLIPS * (
             leaves_of([match.state.slips[0].found]) <= leaves_of(match.target.args[:1])
         )
+    if match and match.pattern.physical:
+        doubt += _FOREIGN_LETTER * agreements(match.pattern, match.state.bindings).count(0)
     # Each field lists its best-known formulas first.
     return (
         not finding.concept.basic,

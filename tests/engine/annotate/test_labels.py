@@ -31,6 +31,7 @@ def wholes(message):
         ("(x+3)^2 = x^2+6x+9", "Square of a sum"),
         ("(2x-y)^2 = 4x^2-4xy+y^2", "Square of a difference"),
         ("y = 3x + 2", "Slope-intercept"),
+        (r"\log uv = \log u + \log v", "Product rule for logarithms"),
         (r"\lim_{h \to 0} \frac{(x+h)^3 + 2(x+h) - (x^3 + 2x)}{h}", "Definition of the derivative"),
         (r"\frac{\sqrt{4+h} - 2}{h}", "Difference quotient"),
         ("u_t = k u_{xx}", "Heat equation"),
@@ -110,6 +111,8 @@ def test_a_generic_shape_claims_nothing(formula):
         ("f(x) = 2x^4 - 5x^3 + x^2 - 5x + 3", "Cubic"),
         (r"V = \frac43 \pi r^2", "cylinder"),
         ("y = 5e^{-2t}", "growth"),
+        (r"A = 2 \pi r", "cone"),
+        (r"S = \frac{a(1+r^n)}{1-r}", "geometric"),
         (r"\frac{(x+h)^2 + x^2}{h}", "Difference quotient"),
         ("O_2(g) + C(s) \\to CO_2(g)", "Big O"),
         (r"a \cdot b + c", "Dot product"),
@@ -117,6 +120,11 @@ def test_a_generic_shape_claims_nothing(formula):
 )
 def test_a_wrong_name_stays_out(formula, wrong):
     assert not [label for label in labels(formula) if wrong in label.name and label.certainty == "is"]
+
+
+def test_a_little_known_formula_also_warns_of_the_slip_that_it_may_be():
+    found = {label.name: label.certainty for label in wholes("a^2 - b^2 = c^2")}
+    assert found["Pythagorean theorem"] == "resembles"
 
 
 def test_letters_are_explained_as_the_user_wrote_them():
