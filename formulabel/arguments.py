@@ -1,7 +1,7 @@
 """The command line's grammar."""
 
 import re
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,12 +15,21 @@ def parse_arguments(words: Sequence[str]) -> Namespace:
     return _parser().parse_args([f" {word}" if _STARTS_WITH_MINUS.match(word) else word for word in words])
 
 
+class _ShowVersion(Action):
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version  # imported here, as it is slow to import
+
+        print(parser.prog, version("formulabel"))
+        parser.exit()
+
+
 def _parser() -> ArgumentParser:
     parser = ArgumentParser(
         prog="formulabel",
         description="Name a formula and its parts.",
         epilog="Try: formulabel annotate 'x = (-b ± sqrt(b^2-4ac))/(2a)' --png reply.png",
     )
+    parser.add_argument("--version", action=_ShowVersion, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str) -> ArgumentParser:

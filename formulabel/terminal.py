@@ -1,6 +1,7 @@
 """The commands that answer once, in the terminal: `annotate`, `image` and `formulas`."""
 
 import json
+import mimetypes
 import os
 import sys
 from dataclasses import dataclass
@@ -53,6 +54,8 @@ def _message(typed: str, file: Path | None) -> str:
     if Path(typed).suffix and os.path.isfile(typed):  # noqa: PTH113
         file = Path(typed)
     if file:
+        if (mimetypes.guess_type(file)[0] or "").startswith("image/"):
+            raise UsageError(f"{file} is a picture: read it with `formulabel image`")
         with file.open("rb") as opened:
             return read_text(opened)
     if typed not in ("", "-"):

@@ -63,7 +63,8 @@ class WorkerPool:
     async def _attempt(self, job: Callable[..., Any], arguments: tuple[Any, ...]) -> object:
         try:
             async with asyncio.timeout(self._limits.seconds):
-                worker = await self._idle.get()
+                while not (worker := await self._idle.get()).alive:
+                    pass
         except TimeoutError:
             raise BusyError("No worker came free in time.") from None
         # If the caller gives up, the reply must still be read, or the next job would get it.
@@ -77,16 +78,17 @@ class WorkerPool:
             return await worker.call(job, arguments, self._limits.seconds)
         except WorkerLostError as error:
             healthy = False
-            log.warning("Replacing a worker", extra={"job": job.__name__, "cause": str(error)})
-            self._spawn(self._replace(worker))
+            log.warning("A job lost its worker", extra={"job": job.__name__, "cause": str(error)})
+            self._spawn(worker.stop())
             raise
         finally:
             if healthy:
                 self._idle.put_nowait(worker)
 
-    async def _replace(self, worker: WorkerProcess) -> None:
+    async def _replace_when_ended(self, worker: WorkerProcess) -> None:
+        log.warning("Replacing a worker", extra={"status": await worker.ended()})
         self.replaced += 1
-        await self._remove(worker)
+        self._workers.discard(worker)
         while True:
             try:
                 return await self._add_worker()
@@ -101,13 +103,11 @@ class WorkerPool:
             await worker.call(confine, (self._limits.megabytes, self._limits.niceness), _START_SECONDS)
             await worker.call(self._warm_up, (), _START_SECONDS)
         except EngineError:
-            await self._remove(worker)
+            await worker.stop()
+            self._workers.discard(worker)
             raise
         self._idle.put_nowait(worker)
-
-    async def _remove(self, worker: WorkerProcess) -> None:
-        await worker.stop()
-        self._workers.discard(worker)
+        self._spawn(self._replace_when_ended(worker))
 
     def _spawn(self, work: Coroutine[Any, Any, Result]) -> asyncio.Task[Result]:
         task = asyncio.create_task(work)

@@ -58,12 +58,19 @@ class WorkerProcess:
         except TimeoutError:
             raise WorkerLostError(f"The job took more than {seconds:g} seconds.") from None
         except (asyncio.IncompleteReadError, ConnectionError):
-            status = await self._process.wait()
+            status = await self.ended()
             failure = WorkerKilledError if status == -_SIGKILL else WorkerLostError
             raise failure(f"The job's worker ended with status {status}.") from None
         if isinstance(outcome, EngineError):
             raise outcome
         return outcome
+
+    @property
+    def alive(self) -> bool:
+        return self._process.returncode is None
+
+    async def ended(self) -> int:
+        return await self._process.wait()
 
     async def stop(self) -> None:
         with contextlib.suppress(ProcessLookupError):

@@ -64,6 +64,7 @@ def test_each_formula_of_a_message_gets_a_picture_in_the_theme(formulabel):
         (["annotate", "--file", "nowhere.tex"], 1, "nowhere.tex: No such file"),
         (["annotate", "x=1", "--png", "no/folder.png"], 1, "folder.png: No such file"),
         (["annotate", "x=1", "--file", "a.tex"], 2, "not both"),
+        (["annotate", "--file", "page.png"], 2, "formulabel image"),
         (["serve"], 2, "DISCORD_TOKEN or TELEGRAM_TOKEN"),
         (["worker"], 2, "FORMULABEL_REDIS_URL"),
     ],

@@ -71,9 +71,18 @@ async def test_a_worker_killed_from_outside_costs_no_job(pool):
     assert await pool.run(os.getpid) != worker
 
 
+async def test_a_worker_that_dies_while_idle_is_replaced_before_the_next_job(pool):
+    os.kill(await pool.run(os.getpid), signal.SIGKILL)
+    async with asyncio.timeout(60):
+        while not pool.replaced:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+    assert await pool.run(abs, -1) == 1
+
+
 async def test_a_job_that_gets_its_workers_killed_is_given_up(pool):
     with pytest.raises(JobFailedError):
         await pool.run(signal.raise_signal, signal.SIGKILL)
+    assert await pool.run(abs, -1) == 1
     assert pool.replaced == 2
 
 
