@@ -104,13 +104,13 @@ class Unifier:
         return self.slips and len(state.slips) < 3 and state.cost <= self.limit
 
     def slip(self, state: State, slip: Slip, lost: float = 0) -> Iterator[State]:
-        """One slip is allowed. Swapping two things is one slip, and so is a wrong exponent throughout."""
+        """One slip is allowed. Swapping two things is one slip, and so is the same change throughout."""
         if not self.may_slip(state):
             return
         if state.slips:
             first = state.slips[0].change
             swapped = len(state.slips) == 1 and slip.change == first[::-1]
-            if not swapped and not (slip.change == first and first[0].startswith("^")):
+            if not swapped and (slip.change != first or "none" in first):
                 return
         yield from self.charge(
             state._replace(slips=(*state.slips, slip)), lost + (_REPEATED_SLIP if state.slips else SLIP)
@@ -228,9 +228,22 @@ class Unifier:
             elif self.slips and any(pattern.op in group and target.op in group for group in _CONFUSABLE):
                 for inner in self._same_operator(pattern, target, state):
                     yield from self.slip(inner, Slip((pattern.op, target.op), pattern, target))
+        if (
+            self.may_slip(state)
+            and not state.slips
+            and (operand := _operand(pattern))
+            and target.op != pattern.op
+        ):
+            for slipped in self.slip(state, Slip((pattern.op, "none"), pattern, target), own_weight(pattern)):
+                yield from self._as_bare(operand, target, slipped)
         if pattern.op == "abs" and self.pattern.physical and target.op != "abs":
             # Physics often leaves out the bars of a magnitude.
             yield from self.unify(pattern.args[0], target, state.plus(own_weight(pattern)))
+
+    def _as_bare(self, operand: Term, target: Term, state: State) -> Iterator[State]:
+        """A free letter would fit any target, which shows nothing of a forgotten function."""
+        fits_anything = self.is_free(operand, state) and not target.spelling
+        return iter(()) if fits_anything else self.unify(operand, target, state)
 
     def _same_operator(self, pattern: Term, target: Term, state: State) -> Iterator[State]:
         if pattern.op in UNORDERED and len(pattern.args) <= 4:
@@ -256,13 +269,20 @@ class Unifier:
                 yield from self.arguments(patterns[1:], targets[1:], inner)
 
 
+def _operand(pattern: Term) -> Term | None:
+    """What is left when a factorial, a logarithm or an exponential is forgotten."""
+    if pattern.op == "^" and pattern.args[0].op == "e":
+        return pattern.args[1]
+    return pattern.args[0] if pattern.op in ("!", "log", "sin", "cos") else None
+
+
 def _unsaid(pattern: Term, target: Term) -> float:
     """The cost of an argument that one of the two leaves out, such as a limit or a base."""
     if pattern.op == target.op:
         return 0
     if pattern.value is not None:
         return own_weight(pattern)
-    return _UNSAID_LETTER if pattern.op == "letter" else _TRIFLE
+    return _UNSAID_LETTER if pattern.op in ("letter", "e") else _TRIFLE
 
 
 def _same_quantity(first: Term, second: Term) -> bool:

@@ -84,6 +84,7 @@ def test_a_part_is_named_and_numbered(formula, part, text):
         (r"\frac{d}{dx}\cos x = \sin x", "Derivative of cosine", "has −sin x where this has +sin x"),
         (r"\log(a+b) = \log a + \log b", "Product rule for logarithms", "has ab where this has a + b"),
         (r"\Delta x \Delta p \le \hbar/2", "uncertainty", "has the inequality the other way round"),
+        (r"e^x = \sum_{n=0}^\infty \frac{x^n}{n}", "exponential", "has n! where this has n"),
         ("3^2+4^2=6^2", "Pythagorean theorem", "has equal sides, while these come to 25 and 36"),
     ],
 )
