@@ -5,15 +5,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.notation.layout import Row
+from engine.notation.layout import Fraction, Root, Row, walk
 from engine.values import Box
 from engine.vision.classifier import Chances, chance_of_maths, classify
 from engine.vision.conditions import Verdict, measure
 from engine.vision.ink import blots, glyph_size
 from engine.vision.intake import Sheet, take_in
-from engine.vision.page import find_formulas
+from engine.vision.page import find_formulas, lines_of
 from engine.vision.reader import Reading, read_formulas
-from engine.vision.surroundings import is_lone_word, is_sentence, is_wordy, longest_maths, without_number
+from engine.vision.surroundings import (
+    is_complete,
+    is_lone_word,
+    is_scrap,
+    is_sentence,
+    is_wordy,
+    longest_maths,
+    without_number,
+)
 
 MOST_FORMULAS = 40
 # Above this the classifier alone says that a picture is one formula; below it, the page layout is asked.
@@ -63,10 +71,11 @@ def inspect_sheet(sheet: Sheet) -> Inspection:
     chances = classify(sheet.ink, sheet.glyph_size)
     maths = chance_of_maths(chances)
     whole = _read_whole(sheet, chances) if maths >= PLAINLY_MATHS else None
-    if whole and not is_sentence(whole.row):
+    if whole and whole.sure and not is_sentence(whole.row):
         return _one_formula(whole)
     layout = find_formulas(sheet)
-    if (maths <= 0.5 or len(layout.displayed) > 1) and (found := _displays(sheet, layout.displayed)):
+    among_text = maths <= 0.5 or any(_is_set_off(sheet, box) for box in layout.displayed)
+    if among_text and (found := _displays(sheet, layout.displayed)):
         return found
     # A long formula has the look of a sentence, and a tall one of a list, until it is read.
     if maths > 0.5 or (len(sheet.blots) <= FORMULA_BLOTS and chances[Verdict.NOT_MATHS] < PLAINLY_MATHS):
@@ -85,10 +94,22 @@ def inspect_sheet(sheet: Sheet) -> Inspection:
 
 
 def _displays(sheet: Sheet, boxes: Sequence[Box]) -> Inspection | None:
+    boxes = [part for box in boxes[:MOST_FORMULAS] for part in _statements(sheet, box)] + [
+        *boxes[MOST_FORMULAS:]
+    ]
     alone = len(boxes) == 1 and _stands_alone(sheet, boxes[0])
     if not (formulas := _read_boxes(sheet, boxes, on_page=not alone)):
         return None
     return _one_formula(formulas[0]) if alone else _page(formulas, found=len(boxes))
+
+
+def _statements(sheet: Sheet, box: Box) -> list[Box]:
+    """Displays close together are marked as one. They are several if each line is complete."""
+    lines = lines_of(box, sheet)
+    if not 1 < len(lines) <= MOST_FORMULAS:
+        return [box]
+    readings = read_formulas([sheet.cut(line) for line in lines])
+    return lines if all(is_complete(reading.row) for reading in readings) else [box]
 
 
 def _is_believable(whole: SeenFormula, chance: float) -> bool:
@@ -108,6 +129,12 @@ def _page(formulas: Sequence[SeenFormula], found: int) -> Inspection:
     elif len(formulas) > 1:
         reason = f"a page with {len(formulas)} displayed formulas"
     return Inspection(False, reason, page=True, formulas=tuple(formulas))
+
+
+def _is_set_off(sheet: Sheet, box: Box) -> bool:
+    """Whether there is writing above or below a box, and all of it further off than a formula's own parts."""
+    gaps = np.maximum(box[1] - sheet.blots[:, 3], sheet.blots[:, 1] - box[3])
+    return bool((gaps >= 0).any() and gaps[gaps >= 0].min() > sheet.glyph_size)
 
 
 def _stands_alone(sheet: Sheet, box: Box) -> bool:
@@ -138,6 +165,8 @@ def _read_boxes(
         chances = classify(ink, glyph_size(blots(ink)))
         if in_line:
             reading = replace(reading, row=longest_maths(reading.row))
+        if on_page and is_scrap(reading.row):
+            continue
         if _is_maths(reading.row, reading.confidence, chance_of_maths(chances)):
             cut_off, at_margin = on_page and bool((edges == box).any()), on_page and box[2] >= margin
             formulas.append(_judged(box, reading, chances, cut_off=cut_off, at_margin=at_margin))
@@ -150,7 +179,9 @@ def _is_maths(row: Row, confidence: float, chance: float) -> bool:
         return False
     if is_wordy(row) and not measure(row).relations:
         return chance >= PLAINLY_MATHS
-    return chance + 4 * confidence > 0.8
+    # Both are weak on long formulas, but a relation with a fraction or a root in it is not code.
+    built_up = measure(row).relations > 0 and any(isinstance(node, Fraction | Root) for node in walk(row))
+    return built_up or chance + 4 * confidence > 0.8
 
 
 def _judged(

@@ -47,9 +47,28 @@ def find_formulas(sheet: Sheet) -> PageLayout:
     displayed = _boxes(sheet, cells, marks[..., DISPLAYED])
     completed = (_completed(box, sheet) for box in _joined(displayed, 2.5 * sheet.glyph_size))
     displayed = [without_stray_rule(sheet.ink, box) for box in completed if box]
+    displayed = [box for box in displayed if not _is_typewritten(box, sheet)]
     # Only a lone line is searched for maths among its words. On a page, that is not a formula.
     inline = _boxes(sheet, cells, 1 - marks[..., 0]) if _is_one_line(sheet) else []
     return PageLayout(_in_reading_order(displayed, sheet.ink), _with_context(inline, sheet))
+
+
+def lines_of(box: Box, sheet: Sheet) -> list[Box]:
+    """A box cut where a blank band runs across it that is wider than those in fractions and limits."""
+    inside = _blots_in(box, sheet)
+    return _parted(inside, 1, 0.8 * sheet.glyph_size) if len(inside) else [box]
+
+
+def _blots_in(box: Box, sheet: Sheet) -> NDArray[np.int64]:
+    inside = (sheet.blots[:, :2] >= box[:2]) & (sheet.blots[:, 2:] <= box[2:])
+    return sheet.blots.compress(inside.all(axis=1), axis=0)
+
+
+def _parted(blots: NDArray[np.int64], axis: int, gap: float) -> list[Box]:
+    """The boxes of the groups that gaps leave along x (0) or y (1)."""
+    blots = blots[blots[:, axis].argsort()]
+    breaks = np.flatnonzero(blots[1:, axis] - np.maximum.accumulate(blots[:-1, axis + 2]) > gap)
+    return [_around(group) for group in np.split(blots, breaks + 1)]
 
 
 def _boxes(sheet: Sheet, cells: NDArray[np.float64], chances: NDArray[np.float32]) -> list[Box]:
@@ -86,12 +105,22 @@ def _completed(box: Box, sheet: Sheet) -> Box | None:
     level = blots[(blots[:, 1] >= box[1] - letter / 2) & (blots[:, 3] <= box[3] + letter / 2)]
     level = level[(level[:, 1] < box[3]) & (level[:, 3] > box[1])]
     grown = box
-    while grown[2] - grown[0] <= box[2] - box[0] + LONGEST_COMPLETION * letter:
+    while grown[2] - grown[0] <= 1.25 * (box[2] - box[0]) + LONGEST_COMPLETION * letter:
         near = (level[:, 0] <= grown[2] + letter) & (level[:, 2] >= grown[0] - letter)
         before, grown = grown, _around(np.vstack([level[near], grown]))
         if grown == before:
             return grown
     return None
+
+
+def _is_typewritten(box: Box, sheet: Sheet) -> bool:
+    """Code keeps to an even pitch, which maths does for a few glyphs at most."""
+    inside = _blots_in(box, sheet)
+    centres = np.unique(inside[:, 0] + inside[:, 2]) / 2
+    if len(centres) < 14:
+        return False
+    pitches = sheet.glyph_size * np.geomspace(0.65, 1.4, 400)[:, None]
+    return bool(np.abs(np.exp(2j * np.pi * centres / pitches).mean(axis=1)).max() > 0.8)
 
 
 def _joined(boxes: list[Box], widest_gap: float) -> list[Box]:
@@ -113,9 +142,7 @@ def _with_context(inline: list[Box], sheet: Sheet) -> Box | None:
         return None
     left, top, right, bottom = max(_joined(inline, 2 * sheet.glyph_size), key=lambda box: box[2] - box[0])
     line = sheet.blots[(sheet.blots[:, 3] > top) & (sheet.blots[:, 1] < bottom)]
-    line = line[line[:, 0].argsort()]
-    spaces = np.flatnonzero(line[1:, 0] - np.maximum.accumulate(line[:-1, 2]) > 0.3 * sheet.glyph_size)
-    words = np.array([_around(word) for word in np.split(line, spaces + 1)])
+    words = np.array(_parted(line, 0, 0.3 * sheet.glyph_size))
     reach = 4 * sheet.glyph_size
     return _around(words[(words[:, 2] > left - reach) & (words[:, 0] < right + reach)])
 

@@ -3,10 +3,12 @@
 import re
 
 from engine.notation.layout import Fenced, Node, Row, Space, Symbol
-from engine.notation.words import FUNCTIONS, is_word
+from engine.notation.words import CONNECTIVES, FUNCTIONS, is_word
+from engine.notation.write_text import write_text
 from engine.vision.conditions import RELATION_SIGNS, measure, unfolded
 
 _JOINING_SIGNS = RELATION_SIGNS | set("+×⋅/")
+_EXERCISE_NUMBER = re.compile(r"\(?\w{1,3}[.)]")
 _EQUATION_NUMBER = re.compile(r"\d+(\.\d+)*[a-z]?")
 
 
@@ -28,7 +30,10 @@ def is_wordy(row: Row) -> bool:
 
 def is_sentence(row: Row) -> bool:
     """Whether it opens with a word that no sign or bracket follows: "Solve x = …", but not "speed = …"."""
-    match [node for node in unfolded(row) if not isinstance(node, Space)]:
+    nodes = [node for node in unfolded(row) if not isinstance(node, Space)]
+    start = next((index for index, node in enumerate(nodes[:3]) if _is_word(node)), 0)
+    numbered = _EXERCISE_NUMBER.fullmatch(write_text(tuple(nodes[:start])).replace(" ", ""))
+    match nodes[start if numbered else 0 :]:
         case [_, Symbol(role="operator", text=sign), *_] if sign not in ":,∑∫∂∇":
             return False
         case [Symbol(role="name"), Fenced(), *_]:
@@ -36,6 +41,23 @@ def is_sentence(row: Row) -> bool:
         case [first, _, *_]:
             return _is_word(first)
     return False
+
+
+def is_scrap(row: Row) -> bool:
+    """A piece of something else that stands apart on a page: a wrapped line's end, or a figure's label."""
+    nodes = [node for node in row if not isinstance(node, Space)]
+    if nodes and isinstance(nodes[0], Symbol) and nodes[0].text in CONNECTIVES:
+        return True
+    signs = {node.text for node in nodes if isinstance(node, Symbol) and node.role == "operator"}
+    bare = all(isinstance(node, Symbol) for node in nodes) and signs <= set(".,;:")
+    unpaired = not signs.isdisjoint("()[]") and not measure(row).relations
+    return len(nodes) < 8 and (bare or unpaired)
+
+
+def is_complete(row: Row) -> bool:
+    """Whether a line is a relation of its own, and neither goes on from another nor runs into one."""
+    ends = [node.text for node in row[:1] + row[-1:] if isinstance(node, Symbol)]
+    return measure(row).relations > 0 and _JOINING_SIGNS.isdisjoint(ends)
 
 
 def longest_maths(row: Row) -> Row:

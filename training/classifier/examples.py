@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from engine.notation.layout import Accent, Row, Symbol, walk
+from engine.notation.layout import Row, Symbol
 from engine.values import Box
 from engine.vision.conditions import RELATION_SIGNS, Verdict, measure
 from engine.vision.decode import decode
@@ -40,7 +40,7 @@ def _on_white(ink: Ink, *verdicts: Verdict) -> Example:
 def typeset_examples(real: Sequence[Row], count: int, copies: int, random: Random) -> Iterator[Example]:
     """`count` formulas, each damaged in several ways, and drawings labelled with the small ones."""
     labels: list[Ink] = []
-    for formula in typeset(islice(filter(_has_plain_accents, _rows(real, random)), count), random):
+    for formula in typeset(islice(_rows(real, random), count), random):
         measures = measure(formula.row)
         for _ in range(copies):
             ink = damage(formula.picture, random).ink
@@ -66,12 +66,6 @@ def _rows(real: Sequence[Row], random: Random) -> Iterator[Row]:
             left = (grammar.letter(),) + (grammar.letter(),) * (random.random() < 0.15)
             right = random.choice((grammar.letter, grammar.number, grammar.number))()
             yield (*left, Symbol(random.choice("====<>≤≥≠"), "operator"), right)
-
-
-def _has_plain_accents(row: Row) -> bool:
-    """TeX stops at some accents inside accents."""
-    accents = (node for node in walk(row) if isinstance(node, Accent))
-    return not any(isinstance(inner, Accent) for accent in accents for inner in walk(accent.body))
 
 
 def _is_relation_sign(node: object) -> bool:

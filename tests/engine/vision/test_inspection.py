@@ -146,6 +146,12 @@ async def test_a_page_gives_its_displays_in_reading_order(options, dark):
     assert [formula.meaningful for formula in report.formulas] == [True, True, False, True]
 
 
+@pytest.mark.parametrize(("second", "count"), [("E &= m c^2 + p^2 / (2 m)", 2), ("&= x^2 + 2 x y + y^2", 1)])
+async def test_stacked_lines_are_parted_unless_one_continues_another(second, count):
+    markup = f"{PROSE}\n$ z &= (x + y)^2 \\ {second} $\n{PROSE}"
+    assert len((await inspect(typeset(markup, width="260pt", margin="15pt"))).formulas) == count
+
+
 async def test_the_page_comes_back_boxed_only_with_a_theme():
     assert (await inspect(page())).png is None
     report = await inspect(page(), theme="light")
@@ -166,6 +172,7 @@ async def test_a_page_without_displays_says_so():
     [
         "It follows from the theorem that $a^2 + b^2 = c^2$ in every such triangle.",
         "Solve $a^2 + b^2 = c^2$ for $a$.",
+        "3\\. Solve $a^2 + b^2 = c^2$ for $a$.",
     ],
 )
 async def test_a_formula_in_a_snipped_line_is_read(line):

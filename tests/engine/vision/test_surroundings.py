@@ -2,7 +2,7 @@ import pytest
 
 from engine.notation.latex import read_latex
 from engine.notation.write_text import write_text
-from engine.vision.surroundings import is_sentence, without_number
+from engine.vision.surroundings import is_scrap, is_sentence, without_number
 
 
 @pytest.mark.parametrize(
@@ -24,3 +24,11 @@ def test_only_an_equation_number_is_dropped(latex, at_margin, kept):
 def test_a_formula_that_opens_with_a_name_is_no_sentence(latex):
     assert not is_sentence(read_latex(latex) if latex else ())
     assert is_sentence(read_latex(rf"\text{{It follows that }}y={latex}"))
+
+
+@pytest.mark.parametrize(
+    ("latex", "scrap"),
+    [("n, m)", True), ("A", True), (r"\text{where}\ x=2.", True), ("ax+b", False), (r"\sum_k a_k", False)],
+)
+def test_scraps_of_text_and_figures_are_not_displays(latex, scrap):
+    assert is_scrap(read_latex(latex)) is scrap
