@@ -1,12 +1,14 @@
 """The peer in the load benchmark: a bot on the same chat libraries that only draws, with TeX."""
 
 import asyncio
+import contextlib
 import io
 import os
 from concurrent.futures import ThreadPoolExecutor
 
 import discord
 from telegram import Update
+from telegram.error import BadRequest
 from telegram.ext import ApplicationBuilder, CommandHandler, Defaults
 
 from adapters.discord.connection import count_shards, make_client
@@ -32,9 +34,10 @@ async def on_interaction(interaction: discord.Interaction, formula: str) -> None
 async def on_update(update: Update, _: object) -> None:
     assert update.message and update.message.text
     if png := await draw(update.message.text.partition(" ")[2]):
-        await update.message.reply_photo(png, caption="Your formula", filename="formula.png")
-    else:
-        await update.message.reply_text(_REFUSAL)
+        with contextlib.suppress(BadRequest):  # Telegram refuses a picture that is too thin
+            await update.message.reply_photo(png, caption="Your formula", filename="formula.png")
+            return
+    await update.message.reply_text(_REFUSAL)
 
 
 async def main() -> None:
