@@ -35,7 +35,7 @@ _LOOKALIKE_CANDIDATES = 14
 _PART_CANDIDATES = 6
 # Hardly any real formula is further than this from a pattern that it matches.
 _COSINE = 0.25
-_SLIP_COSINE = 0.5
+_SLIP_COSINE = 0.3
 _OPERATORS_IN_A_SLIP = 2
 _CLAIMS_WITH_SLIPS = 2
 

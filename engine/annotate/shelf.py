@@ -74,7 +74,7 @@ class Shelf:
         possible = (lacking <= slack) & (self._summands[places] <= outline.summands + bool(slack))
         places = places[possible]
         cosines = self._vectors[places] @ vector + self._head_starts[places] - _LACKING * lacking[possible]
-        promise = cosines + _REACH * np.minimum(reach[places], 20)
+        promise = cosines + _REACH * np.minimum(reach[places], 20) * (not slack)
         best = _top(promise + _SAME_SUMMANDS * (self._summands[places] == outline.summands), count)
         return [self[place] for place in places[best[cosines[best] >= cosine]].tolist()]
 
