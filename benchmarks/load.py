@@ -134,7 +134,7 @@ async def rate(scale: float) -> None:
 async def workers(scale: float) -> None:
     """Engine jobs a second with one worker and with two, by turns."""
     traffic = Traffic()
-    formulas = [traffic.formula() for _ in range(round(500 * scale))]
+    formulas = [f"${traffic.formula()}$" for _ in range(round(500 * scale))]
     start_pool = partial(WorkerPool, limits=JobLimits(100, 2048), warm_up=partial(warm_up, (), None))
     async with start_pool(1) as one, start_pool(2) as two:
         rates: dict[WorkerPool, list[float]] = {one: [], two: []}
