@@ -81,6 +81,9 @@ class WorkerPool:
             log.warning("A job lost its worker", extra={"job": job.__name__, "cause": str(error)})
             self._spawn(worker.stop())
             raise
+        except asyncio.CancelledError:
+            healthy = False  # the pool is closing, and the reply is still in the pipe
+            raise
         finally:
             if healthy:
                 self._idle.put_nowait(worker)
