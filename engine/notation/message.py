@@ -11,7 +11,8 @@ from engine.notation.layout import Fenced, Row, Scripts, Space, Symbol
 from engine.notation.limits import MAX_FORMULAS, MAX_MARKUP_CHARACTERS, check_length
 from engine.notation.mathml import read_mathml
 from engine.notation.prose import split_prose
-from engine.notation.typed import read_typed, with_limits_as_scripts
+from engine.notation.spoken import with_words_as_signs
+from engine.notation.typed import read_typed
 from engine.notation.write_text import write_text
 
 _HINT = "I see no formula in that. Try one such as x^2 + y^2 = r^2, in typed text, LaTeX or MathML."
@@ -109,7 +110,7 @@ def _split_text(text: str) -> tuple[list[str], list[str]]:
     sources, around = split_delimited(text)
     if any(len(source.strip()) > 2 for source in sources):
         return sources, around
-    found, words = split_prose(with_limits_as_scripts(_EMPHASIS.sub(r"\2", " ".join(around))))
+    found, words = split_prose(with_words_as_signs(_EMPHASIS.sub(r"\2", " ".join(around))))
     return found + sources, words
 
 

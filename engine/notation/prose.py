@@ -40,7 +40,6 @@ _FINAL_STOP = re.compile(
 )
 _FINAL_DASH = re.compile(r" (?:<?-{1,3}|[–—←])$")
 _NEXT_ITEM = re.compile(r"(?<=[^\s=+*/-]) +(?=\([b-h]\) +[\w\\])")
-_SAID_POWER = re.compile(r"(\b[A-Za-z]{1,2}|[\d)]) (squared|cubed)\b(?![^{}]*\})")
 _UNIT = rf"(?:{'|'.join(UNITS)})(?:\^?-?\d|⁻?[¹²³])?"
 _GIVEN_VALUE = re.compile(rf"(?:\w{{1,6}} ?= ?)?-?[\d.,]+(?: ?{_UNIT}(?:[ /]{_UNIT}){{0,3}})?")
 
@@ -58,8 +57,6 @@ def split_prose(text: str) -> tuple[list[str], list[str]]:
     aside = _IN_BRACKETS.fullmatch(text.strip())
     if aside and aside[2].lower() in FILLERS:
         text = aside[1]
-    if "=" in text or " equals " in text:  # With no equation, "R squared" is a term to look up.
-        text = _SAID_POWER.sub(_as_power, text)
     chunks = _chunks(text)
     _claim_operands(chunks)
     has_prose = any(chunk.kind != "maths" for chunk in chunks)
@@ -75,10 +72,6 @@ def split_prose(text: str) -> tuple[list[str], list[str]]:
     given = [source for source in formulas if has_prose and _GIVEN_VALUE.fullmatch(source)]
     real = [source for source in formulas if source not in given]
     return (real, words + given) if real else (formulas, words)
-
-
-def _as_power(said: re.Match[str]) -> str:
-    return said[0] if said[1] in FILLERS else said[1] + ("²" if said[2] == "squared" else "³")
 
 
 def _chunks(text: str) -> list[_Chunk]:
@@ -114,7 +107,8 @@ def _kind(chunk: str) -> _Kind:
     ):
         return "filler"
     match = _WORD.fullmatch(chunk)
-    if not match or (match[1] in KEYWORDS and chunk[-1] != ":"):
+    is_primed = len(chunk.rstrip("'’")) == 2 < len(chunk)  # as `by'` is in a differential equation
+    if not match or is_primed or (match[1] in KEYWORDS and chunk[-1] != ":"):
         return "maths"
     parts = re.split("[-/ ]", match[1])
     if match[1].lower() in FILLERS and not (len(match[1]) == 2 and match[1].isupper()):
@@ -155,11 +149,7 @@ def _claim_operands(chunks: list[_Chunk]) -> None:
             chunk.kind = "maths"
         elif chunk.kind != "maths" and _is_operand(chunk, before, after):
             chunk.kind = "maths"
-            # The earlier words of a name, as in `kinetic energy = …`.
-            for earlier in reversed(chunks[max(0, index - 2) : index]):
-                if earlier.kind != "word" or not earlier.text.isalpha() or chunk.starts_line:
-                    break
-                earlier.kind = "maths"
+            _claim_name(chunks[max(0, index - 4) : index + 1])
     for chunk, after in pairwise(chunks):
         if (
             chunk.text in ("a", "A", "I")
@@ -167,6 +157,18 @@ def _claim_operands(chunks: list[_Chunk]) -> None:
             and (chunk.starts_line or chunk.text == "I")
         ):
             chunk.kind = "filler"
+
+
+def _claim_name(chunks: list[_Chunk]) -> None:
+    """The earlier words of a name that ends with the last chunk: `kinetic energy`, `area of triangle`."""
+    words = 0
+    for index in reversed(range(len(chunks) - 1)):
+        chunk, after = chunks[index : index + 2]
+        joins = chunk.text == "of" and index and chunks[index - 1].kind == "word" and len(after.text) > 2
+        words = 0 if joins else words + 1
+        if after.starts_line or words > 2 or not (joins or (chunk.kind == "word" and chunk.text.isalpha())):
+            return
+        chunk.kind = "maths"
 
 
 def _is_operand(chunk: _Chunk, before: _Chunk | None, after: _Chunk | None) -> bool:

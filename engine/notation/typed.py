@@ -7,15 +7,10 @@ from engine.notation.brackets import CLOSER_OF
 from engine.notation.latex import read_latex
 from engine.notation.layout import Row
 from engine.notation.limits import MAX_DEPTH, bounded_recursion, check_length, too_deep, unreadable
+from engine.notation.spoken import with_limits_as_scripts
 from engine.notation.typed_fractions import FACTORS, bare, joined, starts_differential, with_fractions
 from engine.notation.typed_tokens import Token, tokenize
 
-_LIMIT = re.compile(
-    r"\blim(?:it)?\s*(?:as\s+)?(\()?([A-Za-zΔ]{1,2}) ?(?:->|→|to\b) ?([-+]?[\w∞]+[-+]?)(?(1)\))(?: of\b)?"
-)
-_RANGE = re.compile(
-    r"(?<=[mdtl∑Σ∏∫])\s*(\()?(?:from ([^\s()]+)|([a-z] ?= ?\w+)) to ([^\s()]+)(?(1)\))(?: of\b)?"
-)
 _MATRIX = re.compile(r"\[\s*\[[^\[\]]*\](?:\s*,\s*\[[^\[\]]*\])+\s*\]")
 _DECIMAL_COMMA = re.compile(r"(?<![\w,.(\[{^_])(\d+),(\d{1,2})(?= ?[A-Za-z*·×]|$(?<!\d,\d))")
 _LETTER_AND_DIGITS = re.compile(r"(?<!log)(?<!sin|cos|tan)(?<=[^\W\d_])\d+")
@@ -31,12 +26,6 @@ def read_typed(source: str) -> Row:
     except UnreadableFormulaError:
         read_latex(source)  # The fault is in the user's own LaTeX, so point at that and not at ours.
         raise
-
-
-def with_limits_as_scripts(text: str) -> str:
-    """`lim x->0` and `sum from i=1 to n`."""
-    text = _LIMIT.sub(r"lim_(\2→\3) ", text) if "lim" in text else text
-    return _RANGE.sub(r"_(\2\3)^(\4) ", text) if " to " in text else text
 
 
 def _is_argument(token: Token) -> bool:

@@ -15,7 +15,7 @@ FILLERS = CONNECTIVES | _LISTS["fillers"]
 UNITS = _LISTS["units"]
 _WORDS = _LISTS["names"]
 
-_ONSET = r"(?:s?[cpt][lr]|s[cklmnptw]|[bfg][lr]|dr|s?ch|[pstw]h|thr|s?qu|tw|kn|wr|[b-df-hj-np-tvwyz])"
+_ONSET = r"(?:s?[cpt][lr]|s[cklmnptw]|[bfg][lr]|dr|s?ch|sph|[pstw]h|thr|s?qu|tw|kn|wr|[b-df-hj-np-tvwyz])"
 _VOWEL = r"(?:a[iuy]|e[aeiouy]|i[aeou]|iou|o[aeiouy]|u[aeio]|[aeiouy])"
 _CODA = (
     r"(?:[nr]?ch|tch|ck|ght|ngth|[dnprf]?th|[ps]h|ss|ll|ff|[cflnprsx]t|[lnr]d|n[gk]|[lms]p|[lrs]k|[lr]m|r[bn]|lf"

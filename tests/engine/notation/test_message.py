@@ -80,6 +80,13 @@ def test_a_formula_reads_the_same_however_it_is_pasted(text):
         ("in p = mv is squared speed needed", ["p = mv"], "in is squared speed needed"),
         ("w = u + at", ["w = u + at"], ""),
         ("px + by = c", ["px + by = c"], ""),
+        ("y'' + by' = 0", ["y'' + by' = 0"], ""),
+        ("the area of a kite = p q / 2", [r"\text{area of kite} = \frac{pq}{2}"], "the"),
+        ("I think of y = kx", ["y = kx"], "I think of"),
+        ("find the derivative of f(x) = x^2", ["f(x) = x^2"], "find the derivative of"),
+        ("what is the change in y = kx", ["y = kx"], "what is the change in"),
+        ("y = kx over time", ["y = kx"], "over time"),
+        ("y = kx over [0, 1]", ["y = kx"], "over [0, 1]"),
         ("explain power = work / time", [r"\mathrm{power} = \frac{\mathrm{work}}{\mathrm{time}}"], "explain"),
         ("work = force times length", [r"\mathrm{work} = \mathrm{force} \times \mathrm{length}"], ""),
         (r"\alpha/\beta + \text{if $x$}", [r"\alpha/\beta + \text{if}\ x"], ""),
@@ -88,6 +95,27 @@ def test_a_formula_reads_the_same_however_it_is_pasted(text):
 )
 def test_formulas_are_told_from_the_words_around_them(text, found, words):
     assert (formulas(text), read_message(text).words) == (found, words)
+
+
+@pytest.mark.parametrize(
+    ("said", "typed"),
+    [
+        ("integral of x^2 dx", "∫ x^2 dx"),
+        ("the integral of sin of x dx from 0 to pi = 2", "∫_0^π sin(x) dx = 2"),
+        ("sum of i from i=1 to n", "∑_(i=1)^n i"),
+        ("derivative of sin x = cos x", "d/dx (sin x) = cos x"),
+        ("second derivative of x y^3 with respect to y", "d²/dy² (x y^3)"),
+        ("limit of sin(x)/x as x approaches 0", "lim_(x→0) sin(x)/x"),
+        ("c = the square root of a squared + b squared", "c = sqrt(a^2 + b^2)"),
+        ("(square root of x) + 1", "(sqrt(x)) + 1"),
+        ("x = (-b plus or minus 1) divided by 2a", "x = (-b ± 1)/(2a)"),
+        ("e to the power of i pi + 1 = 0", "e^(iπ) + 1 = 0"),
+        ("log base 2 of 8 = 3", "log_2(8) = 3"),
+        ("m = change in y / change in x", "m = Δy/Δx"),
+    ],
+)
+def test_maths_that_is_said_in_words_reads_as_its_signs(said, typed):
+    assert formulas(said) == formulas(typed)
 
 
 @pytest.mark.parametrize(
@@ -105,6 +133,10 @@ def test_formulas_are_told_from_the_words_around_them(text, found, words):
         "C++ is fun",
         "homework.png",
         "R squared",
+        "derivative of a product",
+        "integral of tan",
+        "the sum of n terms",
+        "chapter 3 over 2 weeks",
         "$$ $$",
     ],
 )
