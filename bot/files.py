@@ -9,16 +9,16 @@ _MEGABYTE = 1024 * 1024
 MAX_PICTURE_BYTES = 20 * _MEGABYTE  # the most that Telegram hands to a bot
 MAX_TEXT_BYTES = _MEGABYTE
 
-_PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".heic", ".heif"}
-_TEXT_SUFFIXES = {".txt", ".tex", ".mml", ".mathml", ".xml", ".md"}
+PICTURE_SUFFIXES = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".heic", ".heif"}
+TEXT_SUFFIXES = {".txt", ".tex", ".mml", ".mathml", ".xml", ".md"}
 
 
 def is_picture(attachment: Attachment) -> bool:
-    return attachment.media_type.startswith("image/") or _suffix(attachment) in _PICTURE_SUFFIXES
+    return attachment.media_type.startswith("image/") or _suffix(attachment) in PICTURE_SUFFIXES
 
 
 def is_text(attachment: Attachment) -> bool:
-    return attachment.media_type.startswith("text/") or _suffix(attachment) in _TEXT_SUFFIXES
+    return attachment.media_type.startswith("text/") or _suffix(attachment) in TEXT_SUFFIXES
 
 
 async def read_picture(attachment: Attachment) -> bytes:

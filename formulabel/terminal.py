@@ -1,15 +1,15 @@
 """The commands that answer once, in the terminal: `annotate`, `image` and `formulas`."""
 
 import json
-import mimetypes
 import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from adapters.console.markup import for_terminal
-from bot.text import Bold, Text, paragraphs
-from bot.wording.labels import describe_annotation
+from bot.files import PICTURE_SUFFIXES, TEXT_SUFFIXES
+from bot.text import Bold, Text
+from bot.wording.labels import describe_annotations
 from bot.wording.pictures import describe_report
 from bot.wording.search import describe_results
 from engine.errors import EngineError
@@ -18,6 +18,8 @@ from engine.values import Theme
 from formulabel.errors import UsageError
 from formulabel.files import read_picture, read_text, report_pictures, save_pictures
 from formulabel.records import Record, annotations_record, report_record, results_record
+
+_DOCUMENT_SUFFIXES = (".pdf", ".doc", ".docx", ".odt", ".pptx")
 
 
 @dataclass(frozen=True)
@@ -41,23 +43,43 @@ def complain(error: Exception, about: str = "formulabel") -> None:
     print(for_terminal(((f"{about}: {cause}",),), colour=False), file=sys.stderr)
 
 
-async def annotate(engine: Engine, output: Output, words: list[str], file: Path | None) -> None:
-    annotations = await engine.annotate(_message(" ".join(words).strip(), file), output.drawing)
-    save_pictures((annotation.png for annotation in annotations), output.png)
-    output.show(paragraphs(map(describe_annotation, annotations)), annotations_record(annotations))
-
-
-def _message(typed: str, file: Path | None) -> str:
-    if typed and file:
+async def annotate(engine: Engine, output: Output, words: list[str], file: Path | None) -> bool:
+    """Takes pictures too, as the bot's `/annotate` does. Returns whether all could be read."""
+    if words and file:
         raise UsageError("give a formula or --file, not both")
+    files = [file] if file else _named_files(words)
+    if files and all(map(_is_picture, files)):
+        return await inspect(engine, output, files)
+    message = "\n\n".join(map(_read_file, files)) if files else _typed(" ".join(words).strip())
+    annotations = await engine.annotate(message, output.drawing)
+    save_pictures((annotation.png for annotation in annotations), output.png)
+    output.show(describe_annotations(annotations), annotations_record(annotations))
+    return True
+
+
+def _named_files(words: list[str]) -> list[Path]:
+    """The words, if each names a file. One of a kind that we read need not exist: the error will say so."""
+    paths = [Path(word.strip()) for word in words]
     # `os.path`, because pathlib raises on a formula that is longer than a file's name may be.
-    if Path(typed).suffix and os.path.isfile(typed):  # noqa: PTH113
-        file = Path(typed)
-    if file:
-        if (mimetypes.guess_type(file)[0] or "").startswith("image/"):
-            raise UsageError(f"{file} is a picture: read it with `formulabel image`")
-        with file.open("rb") as opened:
-            return read_text(opened)
+    are_files = (
+        path.suffix.lower() in PICTURE_SUFFIXES | TEXT_SUFFIXES or (path.suffix and os.path.isfile(path))  # noqa: PTH113
+        for path in paths
+    )
+    return paths if all(are_files) else []
+
+
+def _is_picture(path: Path) -> bool:
+    return path.suffix.lower() in PICTURE_SUFFIXES
+
+
+def _read_file(path: Path) -> str:
+    if _is_picture(path) or path.suffix.lower() in _DOCUMENT_SUFFIXES:
+        raise UsageError(f"{path} is not text: give a screenshot of the formula, by itself")
+    with path.open("rb") as file:
+        return read_text(file)
+
+
+def _typed(typed: str) -> str:
     if typed not in ("", "-"):
         return typed
     if sys.stdin.isatty():

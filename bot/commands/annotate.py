@@ -8,8 +8,8 @@ from bot.context import Context
 from bot.errors import CutOffError
 from bot.replies import MAX_BUTTONS, Button, Card, Picture, Reply
 from bot.requests import Content
-from bot.wording.labels import describe_annotation, in_reading_order, mark
-from bot.wording.pictures import describe_reading, numbered
+from bot.wording.labels import describe_annotation, in_reading_order, mark, numbered
+from bot.wording.pictures import describe_reading
 from engine.errors import NoFormulaError, UnreadableFormulaError
 from engine.values import Annotation
 

@@ -1,12 +1,22 @@
 """The words beside an annotated formula."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from bot.text import Bold, Code, Line, Span, Text, clip, link, paragraphs
 from engine.values import Annotation, Label, Letter
 
 _CIRCLED = "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳"
 _LONGEST_QUOTE = 60
+
+
+def describe_annotations(annotations: Sequence[Annotation]) -> Text:
+    """With no picture beside them, several are told apart by their formulas."""
+    if len(annotations) == 1:
+        return describe_annotation(annotations[0])
+    return paragraphs(
+        numbered(number, ((Code(clip(each.text, 200)),), *describe_annotation(each)))
+        for number, each in enumerate(annotations, 1)
+    )
 
 
 def describe_annotation(annotation: Annotation) -> Text:
@@ -52,6 +62,10 @@ def mark(label: Label) -> str:
     if label.number is None:
         return ""
     return f"{_CIRCLED[label.number - 1]} " if 1 <= label.number <= len(_CIRCLED) else f"({label.number}) "
+
+
+def numbered(number: int, text: Text) -> Text:
+    return ((Bold(f"{number}."), " ", *text[0]), *text[1:])
 
 
 def sentence(words: str) -> str:

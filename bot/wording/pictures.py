@@ -1,7 +1,7 @@
 """The words about a picture: its verdict, what was read, and how sure that is."""
 
 from bot.text import Bold, Code, CodeBlock, Line, Text, clip, paragraphs
-from bot.wording.labels import describe_annotation, name_line, sentence
+from bot.wording.labels import describe_annotation, name_line, numbered, sentence
 from engine.values import Annotation, PictureFormula, PictureReport
 
 # A longer reading would crowd out the labels. The LaTeX button gives all of it.
@@ -32,10 +32,6 @@ def describe_reading(annotation: Annotation, *, sure: bool) -> Text:
         lead = (Bold("I am not sure I read it right."), " Check this against your picture:")
     reading = (lead, (CodeBlock(clip(annotation.latex, _LONGEST_READING)),))
     return paragraphs((reading, describe_annotation(annotation)))
-
-
-def numbered(number: int, text: Text) -> Text:
-    return ((Bold(f"{number}."), " ", *text[0]), *text[1:])
 
 
 def _verdict(judged: PictureReport | PictureFormula) -> Line:

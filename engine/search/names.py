@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 
 from rapidfuzz import fuzz, process
@@ -52,27 +52,22 @@ class Match:
 
 
 class Names:
+    """What only a misspelt or unusual term needs is built on demand, as a cold start would wait for it."""
+
     def __init__(self, concepts: Sequence[Concept]) -> None:
         self._concepts = concepts
         self._names = [list(_names_of(number, concept)) for number, concept in enumerate(concepts)]
-        self._described = [frozenset(keywords(_description(concept))) for concept in concepts]
         self._holders: dict[str, set[int]] = defaultdict(set)
         self._initials: dict[str, set[int]] = defaultdict(set)
-        self._run_together: dict[str, tuple[str, ...]] = {}
-        self._spellings: dict[str, str] = {}
         self._completions: list[tuple[str, Name]] = []
         for name in (name for names in self._names for name in names):
             written = spelled(name.text)
             for word in name.words:
                 self._holders[word].add(name.concept)
-            self._spellings |= {word: stem(word) for word in written}
             self._completions.append((" " + " ".join(written), name))
-            for pair in pairwise(written):
-                self._run_together[stem("".join(pair))] = keywords(" ".join(pair))
             for words in (written, name.words):
                 if len(words) >= 3:
                     self._initials["".join(word[0] for word in words)].add(name.concept)
-        self._known = frozenset(self._holders).union(KINDS, SMALL, *self._described)
 
     def match(self, term: str) -> list[Match]:
         """The concepts that a term names, best first. None if it names something else."""
@@ -132,6 +127,22 @@ class Names:
     def is_technical(self, word: str) -> bool:
         return word in self._holders
 
+    @cached_property
+    def _in_descriptions(self) -> frozenset[str]:
+        return frozenset[str]().union(*map(_described, self._concepts))
+
+    @cached_property
+    def _run_together(self) -> dict[str, tuple[str, ...]]:
+        pairs = (pair for text, _ in self._completions for pair in pairwise(text.split()))
+        return {stem("".join(pair)): keywords(" ".join(pair)) for pair in pairs}
+
+    @cached_property
+    def _spellings(self) -> list[str]:
+        return list({word for text, _ in self._completions for word in text.split()})
+
+    def _is_known(self, word: str) -> bool:
+        return word in self._holders or word in KINDS or word in SMALL or word in self._in_descriptions
+
     def _understood(self, term: str) -> list[str]:
         """The term's keywords, with typos mended and compounds joined or split as the catalogue has them."""
         words: list[str] = []
@@ -142,7 +153,7 @@ class Names:
                 joined = stem(word + written[0])
                 if len(written[0]) > 2 and joined != stem(word) and joined not in self._run_together:
                     word += written.pop(0)
-            if stem(word) in self._known:
+            if self._is_known(stem(word)):
                 words.append(stem(word))
             else:
                 words += self._run_together.get(stem(word)) or [self._mended(word)]
@@ -150,7 +161,7 @@ class Names:
 
     def _mended(self, word: str) -> str:
         slips = 0 if len(word) < 4 else 1 if len(word) < 8 else 2
-        close = process.extract(word, list(self._spellings), scorer=OSA.distance, score_cutoff=slips)
+        close = process.extract(word, self._spellings, scorer=OSA.distance, score_cutoff=slips, limit=None)
         # A slip seldom falls on the first letter of a short word, where it would make another word.
         options = [
             (distance, -len(self._holders.get(stem(other), ())), stem(other))
@@ -167,7 +178,8 @@ class Names:
 
     def _score(self, weights: dict[str, float], written: list[str], number: int) -> float:
         """`covered` is the share of the term that a name accounts for, and `used` is the reverse."""
-        elsewhere = {word: IN_DESCRIPTION * (word in self._described[number]) for word in weights}
+        described = _described(self._concepts[number])
+        elsewhere = {word: IN_DESCRIPTION * (word in described) for word in weights}
         elsewhere |= {word: IN_ANOTHER_NAME for word in weights if number in self._holders.get(word, ())}
         best = 0.0
         for name in self._names[number]:
@@ -218,8 +230,10 @@ def _prominence(concept: Concept) -> float:
     return min(1, 0.84 + 0.02 * (len(concept.aliases) + len(concept.forms) + len(concept.roles)))
 
 
-def _description(concept: Concept) -> str:
-    return " ".join((concept.field, concept.meaning, *(letter.meaning for letter in concept.letters)))
+@cache
+def _described(concept: Concept) -> frozenset[str]:
+    meanings = (letter.meaning for letter in concept.letters)
+    return frozenset(keywords(" ".join((concept.field, concept.meaning, *meanings))))
 
 
 @cache

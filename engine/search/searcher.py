@@ -62,6 +62,8 @@ class Searcher:
         key = pages or self._settings.pages if name == "pages" else name
         if key is None:
             raise SourceError("No folder of pages is set.")
+        if pages and key == pages and not pages.is_dir():
+            raise SourceError(f"There is no folder {pages}.")
         if key not in self._opened:
             self._opened[key] = self._open(key)
         return self._opened[key]

@@ -19,6 +19,7 @@ _UNSEEN = re.compile(r"[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]|(?<=\w)['�
 _TIMES = re.compile(r"(?<=\d)x(?=\d)")
 _SQUARED = re.compile(r"(?<=[^\W\d])\^?2(?!\d)")
 _BRITISH = re.compile(r"(?<=\w{3}[iy])s(?=(?:e|es|ed|er|ing|ation|ations)$)")
+_UNSTEMMED = frozenset(VOCABULARY["unstemmed"].split())
 _STEMMER = Stemmer.Stemmer("english")
 
 
@@ -31,7 +32,7 @@ def spelled(text: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
-    if word in VOCABULARY["unstemmed"].split():
+    if word in _UNSTEMMED:
         return word
     if len(word) == 1 and "α" <= word <= "ω":
         word = unicodedata.name(word).split()[-1].lower().replace("lamda", "lambda")

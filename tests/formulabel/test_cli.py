@@ -64,7 +64,10 @@ def test_each_formula_of_a_message_gets_a_picture_in_the_theme(formulabel):
         (["annotate", "--file", "nowhere.tex"], 1, "nowhere.tex: No such file"),
         (["annotate", "x=1", "--png", "no/folder.png"], 1, "folder.png: No such file"),
         (["annotate", "x=1", "--file", "a.tex"], 2, "not both"),
-        (["annotate", "--file", "page.png"], 2, "formulabel image"),
+        (["annotate", "page.png"], 1, "page.png: No such file"),
+        (["annotate", "homework.tex"], 1, "homework.tex: No such file"),
+        (["annotate", "--file", "homework.pdf"], 2, "screenshot"),
+        (["formulas", "entropy", "--pages", "nope"], 1, "nope"),
         (["serve"], 2, "DISCORD_TOKEN or TELEGRAM_TOKEN"),
         (["worker"], 2, "FORMULABEL_REDIS_URL"),
     ],
@@ -89,6 +92,22 @@ def test_a_file_that_is_no_picture_costs_only_itself(formulabel):
     assert status == 1
     assert "notes.png" in errors
     assert json.loads(output).items() >= {"path": "blank.png", "meaningful": False}.items()
+
+
+def test_annotate_reads_a_picture_as_the_bot_does(formulabel):
+    formulabel("annotate", "a^2+b^2=c^2", "--png", "snip.png")
+    assert formulabel("annotate", "snip.png") == formulabel("image", "snip.png")
+
+
+def test_several_formulas_are_told_apart(formulabel):
+    _, output, _ = formulabel("annotate", "compare $E=mc^2$ with $F=ma$")
+    assert "2. F = ma\nNewton" in output
+
+
+def test_it_tells_its_version(formulabel, capsys):
+    with pytest.raises(SystemExit):
+        formulabel("--version")
+    assert capsys.readouterr().out.startswith("formulabel 0.")
 
 
 def test_a_term_finds_formulas_and_their_pictures(formulabel):

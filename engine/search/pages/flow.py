@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, field
 
-from bs4.dammit import UnicodeDammit
 from lxml import etree
 
 from engine.search.pages.markup import Element, Written, classes_of, formula_in
@@ -39,6 +38,8 @@ class Section:
 
 def read_sections(html: bytes, charset: str | None = None, title: str | None = None) -> list[Section]:
     """The first section is headed by the page's title."""
+    from bs4.dammit import UnicodeDammit  # slow to import, and a search of the catalogue reads no page
+
     text = UnicodeDammit(
         html, [charset] if charset else [], is_html=True, user_encodings=["utf-8"]
     ).unicode_markup

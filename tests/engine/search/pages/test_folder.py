@@ -59,7 +59,7 @@ async def test_a_damaged_index_is_made_again(tmp_path, monkeypatch):
 
 
 async def test_a_missing_folder_costs_only_its_own_results(tmp_path):
-    results = await Engine().formulas(TERM, pages=tmp_path / "gone")
+    results = await Engine(search=SearchSettings(pages=tmp_path / "gone")).formulas(TERM)
     assert results.formulas
     assert results.missing == ("The folder of pages could not be indexed: No such file or directory.",)
 
