@@ -1,6 +1,7 @@
 """The commands that run until they are stopped: `serve` and `worker`."""
 
 import asyncio
+import gc
 import math
 import signal
 from contextlib import AsyncExitStack, closing
@@ -36,6 +37,7 @@ async def serve(settings: Settings) -> None:
         engine = await stack.enter_async_context(open_engine(settings, dispatcher))
         limits = Limits(user_per_minute=settings.user_per_minute, chat_per_minute=settings.chat_per_minute)
         conversation = Conversation(engine, store, limits=limits, observe=monitor.observe)
+        gc.freeze()  # or each full collection would stall every chat to walk the libraries
         await asyncio.gather(*(keep_running(make, conversation, monitor, stop) for make in platforms))
     if not stop.is_set():
         raise UsageError("no platform is left running; the log above says why")

@@ -1,6 +1,8 @@
 """Put together what Telegram delivers in pieces, with no mark for the last: albums and long pastes."""
 
 import asyncio
+import contextlib
+import re
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
 
@@ -14,11 +16,12 @@ from bot.routes import COMMANDS
 _SHORTEST_PIECE = MessageLimit.MAX_TEXT_LENGTH // 2
 _MOST_PIECES = 64
 _QUIET_SECONDS = 1
+_END_OF_MATHML = re.compile(r"</(?:\w+:)?math>$")
 
 
 class Gatherer:
     def __init__(self) -> None:
-        self._open: dict[Hashable, list[Message]] = {}
+        self._open: dict[Hashable, asyncio.Queue[Message]] = {}
 
     async def gather(self, message: Message) -> Sequence[Message]:
         """All the pieces, in order, for the first that arrives; nothing for the others."""
@@ -27,20 +30,22 @@ class Gatherer:
         sender = message.from_user.id if message.from_user else None
         key = (message.chat_id, message.media_group_id or (sender, bool(message.text)))
         asks_anew = split_command(message.text or "")[0] in COMMANDS
-        if (pieces := self._open.get(key)) and len(pieces) < _MOST_PIECES and not asks_anew:
-            pieces.append(message)
+        if (arrivals := self._open.get(key)) and not asks_anew:
+            arrivals.put_nowait(message)
             if not _may_go_on(message):
                 del self._open[key]
             return []
         if not _may_go_on(message):
             return [message]
-        pieces = self._open[key] = [message]
-        seen = 0
-        while seen < len(pieces) and self._open.get(key) is pieces:
-            seen = len(pieces)
-            await asyncio.sleep(_QUIET_SECONDS)
-        if self._open.get(key) is pieces:
+        pieces = [message]
+        arrivals = self._open[key] = asyncio.Queue()
+        with contextlib.suppress(TimeoutError):
+            while _may_go_on(pieces[-1]) and len(pieces) < _MOST_PIECES:
+                async with asyncio.timeout(_QUIET_SECONDS):
+                    pieces.append(await arrivals.get())
+        if self._open.get(key) is arrivals:
             del self._open[key]
+        pieces += [arrivals.get_nowait() for _ in range(arrivals.qsize())]
         return sorted(pieces, key=lambda piece: piece.message_id)
 
 
@@ -55,4 +60,5 @@ def join_pieces(texts: Sequence[str]) -> str:
 
 
 def _may_go_on(message: Message) -> bool:
-    return bool(message.media_group_id) or len(message.text or "") >= _SHORTEST_PIECE
+    text = message.text or ""
+    return bool(message.media_group_id) or (len(text) >= _SHORTEST_PIECE and not _END_OF_MATHML.search(text))

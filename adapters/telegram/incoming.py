@@ -1,5 +1,6 @@
 """Telegram's messages as requests."""
 
+import io
 import re
 from collections.abc import Sequence
 
@@ -84,10 +85,11 @@ def _content(pieces: Sequence[telegram.Message], bot: telegram.User, *, whole: b
 def _attachment(file: telegram.PhotoSize | telegram.Document) -> Attachment:
     async def read() -> bytes:
         try:
-            return bytes(await (await file.get_file()).download_as_bytearray())
+            await (await file.get_file()).download_to_memory(content := io.BytesIO())
         except (telegram.error.TelegramError, OSError):
             # Not chained: the address of a download holds the token.
             raise DownloadError from None
+        return content.getvalue()
 
     name, media_type = "photo.jpg", "image/jpeg"
     if isinstance(file, telegram.Document):

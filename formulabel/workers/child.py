@@ -8,6 +8,7 @@ import signal
 import struct
 import sys
 from collections.abc import Callable
+from types import SimpleNamespace
 from typing import Any
 
 from engine.errors import EngineError, JobFailedError
@@ -18,9 +19,11 @@ LENGTH = struct.Struct("!Q")
 log = logging.getLogger("formulabel.worker")
 
 
-def frame(value: object) -> tuple[bytes, bytes]:
-    body = pickle.dumps(value)
-    return LENGTH.pack(len(body)), body
+def frame(value: object) -> list[bytes]:
+    """In parts, as pickle hands a file a large picture without copying it."""
+    parts: list[bytes] = []
+    pickle.dump(value, SimpleNamespace(write=parts.append))
+    return [LENGTH.pack(sum(map(len, parts))), *parts]
 
 
 def confine(megabytes: int, niceness: int) -> None:

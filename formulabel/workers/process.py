@@ -15,6 +15,7 @@ from formulabel.workers.child import LENGTH, frame
 # There is a process for each core, so threads inside one would only contend.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "RAYON_NUM_THREADS": "1"}
 _SIGKILL = 9
+_SLICE_BYTES = 1 << 18
 
 
 class WorkerLostError(JobFailedError):
@@ -50,9 +51,7 @@ class WorkerProcess:
     async def call(self, job: Callable[..., Any], arguments: tuple[Any, ...], seconds: float) -> object:
         try:
             async with asyncio.timeout(seconds):
-                for part in frame((job, arguments, seconds)):
-                    self._requests.write(part)
-                await self._requests.drain()
+                await self._send((job, arguments, seconds))
                 header = await self._replies.readexactly(LENGTH.size)
                 outcome = pickle.loads(await self._replies.readexactly(*LENGTH.unpack(header)))
         except TimeoutError:
@@ -64,6 +63,13 @@ class WorkerProcess:
         if isinstance(outcome, EngineError):
             raise outcome
         return outcome
+
+    async def _send(self, value: object) -> None:
+        # In slices, or the event loop would stand still while a photo is copied into the pipe's buffer.
+        for part in frame(value):
+            for start in range(0, len(part), _SLICE_BYTES):
+                self._requests.write(part[start : start + _SLICE_BYTES])
+                await self._requests.drain()
 
     @property
     def alive(self) -> bool:

@@ -107,6 +107,15 @@ async def test_a_command_right_after_a_long_message_is_not_joined_to_it(server):
         assert (await second.answered()).said.startswith("Quadratic")
 
 
+async def test_a_long_paste_that_is_whole_mathml_waits_for_no_more(server):
+    async with running(server):
+        student = server.user()
+        first = server.say(student, server.direct(student), f"<math><mi>x</mi>{' ' * 3000}<mi>y</mi></math>")
+        second = server.say(student, server.direct(student), QUADRATIC)
+        assert "Quadratic" not in (await first.answered()).said
+        assert (await second.answered()).said.startswith("Quadratic")
+
+
 async def test_bold_words_are_not_taken_for_powers(server):
     async with running(server):
         student = server.user()
