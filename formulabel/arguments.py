@@ -11,6 +11,8 @@ _STARTS_WITH_MINUS = re.compile(r"-(?!-|h?$)")
 
 
 def parse_arguments(words: Sequence[str]) -> Namespace:
+    if list(words) in ([], ["help"]):
+        words = ["--help"]
     # A leading space keeps argparse from taking a formula such as `-b/2a` for an option.
     return _parser().parse_args([f" {word}" if _STARTS_WITH_MINUS.match(word) else word for word in words])
 

@@ -15,7 +15,12 @@ from bot.requests import Content, Message
 from engine.errors import NoFormulaError
 
 _MOST_WORDS_IN_TERM = 12
-_GREETING = re.compile(r"(?:hi+|hey+|hello|help)(?: there| me)?\W*", re.IGNORECASE)
+_GREETING = re.compile(
+    r"(?:(?:hi+|hey+|hello)(?: there)?\W*)?(?:what (?:can|do) you do|how does this work"
+    r"|(?:(?:can|could) \w+ |i need |please )?help(?: me)?"
+    r"(?: with (?:my |this |some )?(?:homework|maths?))?)?\W*",
+    re.IGNORECASE,
+)
 _THANKS = re.compile(r"(?:ok,? )?(?:thanks|thank you|thx)(?: a lot| so much)?\W*", re.IGNORECASE)
 
 

@@ -38,6 +38,7 @@ _DEFINITION = re.compile(
 _PREAMBLE = re.compile(
     r"\\(?:documentclass|usepackage)(?:\[[^\[\]]*\])?\{[^{}]*\}|\\(?:begin|end)\{document\}"
 )
+_TEX_COMMENT = re.compile(r"(?<!\\)%.*")
 _LATEX = re.compile(r"\\[A-Za-z\\{|,;!&#]|[_^]\s*\{")
 _ONLY_LATEX = re.compile(r"\\(?:begin|newcommand|renewcommand|def|over|choose|displaystyle|\\)(?![A-Za-z])")
 # What TeX would print otherwise than its writer meant.
@@ -64,6 +65,7 @@ def read_message(text: str) -> Message:
     sources, words = _split_markup(text) if "<" in text else ([], [])
     definitions = ""
     if not sources:
+        text = _TEX_COMMENT.sub("", text) if "\\documentclass" in text else text
         check_length(text)
         definitions = "".join(_DEFINITION.findall(text))
         sources, words = _split_text(_DEFINITION.sub("\n", text))
@@ -72,6 +74,8 @@ def read_message(text: str) -> Message:
         raise _too_many()
     rows = [_unnumbered(row) for source in sources if (row := _read(source, definitions))]
     formulas = [row for row in rows if not _is_mention(row)] or rows
+    if any(map(str.strip, words)):
+        formulas = [row for row in formulas if not _is_given_value(row)] or formulas
     if not formulas:
         raise NoFormulaError(_HINT)
     if len(formulas) > MAX_FORMULAS:
@@ -136,6 +140,14 @@ def _unnumbered(row: Row) -> Row:
         case Space(ems), Fenced("(", (Symbol(_, "number"),), ")") if ems >= 1:
             return row[:-2]
     return row
+
+
+def _is_given_value(row: Row) -> bool:
+    """As in "how many roots are there when $a = 1$?"."""
+    match row:
+        case (name, Symbol("="), Symbol(_, "number")) | (name, Symbol("="), Symbol("−"), Symbol(_, "number")):
+            return _is_mention((name,))
+    return False
 
 
 def _is_mention(row: Row) -> bool:

@@ -104,10 +104,11 @@ def test_several_formulas_are_told_apart(formulabel):
     assert "2. F = ma\nNewton" in output
 
 
-def test_it_tells_its_version(formulabel, capsys):
+@pytest.mark.parametrize(("words", "said"), [(["--version"], "formulabel 0."), ([], "Try: formulabel")])
+def test_it_tells_its_version_and_its_commands(formulabel, capsys, words, said):
     with pytest.raises(SystemExit):
-        formulabel("--version")
-    assert capsys.readouterr().out.startswith("formulabel 0.")
+        formulabel(*words)
+    assert said in capsys.readouterr().out
 
 
 def test_a_term_finds_formulas_and_their_pictures(formulabel):

@@ -37,7 +37,13 @@ async def test_a_direct_message_needs_no_command(server, student, direct):
 
 
 @pytest.mark.parametrize(
-    ("text", "answer"), [("hi", "Stuck on a formula?"), ("Help me!", "Stuck"), ("thanks! 🙏", "welcome")]
+    ("text", "answer"),
+    [
+        ("hi", "Stuck on a formula?"),
+        ("Help me!", "Stuck"),
+        ("hey, can you help with my homework?", "Stuck"),
+        ("thanks! 🙏", "welcome"),
+    ],
 )
 async def test_a_greeting_or_thanks_is_no_term_to_look_up(server, student, direct, text, answer):
     assert answer in (await server.say(student, direct, text).answered()).said

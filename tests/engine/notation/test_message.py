@@ -76,6 +76,8 @@ def test_a_formula_reads_the_same_however_it_is_pasted(text):
         ("p = mv -- what is v", ["p = mv"], "what is v"),
         ("p = mv <- why?", ["p = mv"], "why?"),
         ("moving at 20 m/s with m = 2 kg, use p = mv", ["p = mv"], "moving at with use 20 m/s m = 2 kg"),
+        ("find $p = mv$ for $m = 2$, $v_0 = -1$", ["p = mv"], "find for , m = 2 v₀ = −1"),
+        ("\\documentclass{article} % not $W = Fd$\nuse $p = mv$", ["p = mv"], "use"),
         ("why is x = 3", ["x = 3"], "why is"),
         ("in p = mv is squared speed needed", ["p = mv"], "in is squared speed needed"),
         ("w = u + at", ["w = u + at"], ""),
