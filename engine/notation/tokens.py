@@ -41,12 +41,12 @@ def read_token(text: str, font: Font = "") -> list[Node]:
     font = next((own for _, own in spelt if own), font)
     nodes: list[Node] = []
     for piece in _PIECE.findall("".join(character for character, _ in spelt)):
-        if len(piece) > 1 and piece.isalpha():
-            nodes += _letters(piece, font)
-        elif piece[0] in "0123456789":
+        if piece[0] in "0123456789":
             nodes.append(Symbol(piece, "number", "" if font == "upright" else font))
         elif piece[0] == " ":
             nodes.append(Space(WORD_SPACE * len(piece)))
+        elif len(piece) > 1:  # Not all of it need be letters: Indic scripts write vowels as marks.
+            nodes += _letters(piece, font)
         elif leaf := _leaf(piece, font):
             nodes.append(Symbol(*leaf))
         else:

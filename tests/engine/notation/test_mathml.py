@@ -8,6 +8,10 @@ from engine.notation.write_latex import write_latex
 X = "<mi>x</mi>"
 
 
+def test_a_name_may_hold_combining_marks():
+    assert [symbol.text for symbol in read_mathml("<mi>वेग</mi>")] == ["वेग"]
+
+
 @pytest.mark.parametrize(
     ("source", "latex"),
     [
