@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import math
 import signal
 from contextlib import AsyncExitStack, closing
@@ -21,6 +22,8 @@ from formulabel.workers.lanes import LANES, QUICK, Lane
 from formulabel.workers.pool import JobLimits, WorkerPool
 from formulabel.workers.redis_queue import RedisQueue
 from formulabel.workers.warm_up import warm_up
+
+log = logging.getLogger(__name__)
 
 
 async def serve(settings: Settings) -> None:
@@ -83,6 +86,7 @@ async def _start_monitor(settings: Settings, stack: AsyncExitStack) -> Monitor:
 
 
 async def _start_pools(settings: Settings, stack: AsyncExitStack, monitor: Monitor) -> dict[Lane, WorkerPool]:
+    log.info("Starting the workers. The first start also builds the catalogue's index.")
     pools = {}
     for lane in LANES:
         limits = JobLimits(settings.job_seconds, settings.job_megabytes, lane.niceness)

@@ -130,6 +130,13 @@ def test_chat_answers_without_a_token():
     assert list(Path("pictures").glob("*.png"))
 
 
+def test_reading_a_picture_leaves_no_telemetry(formulabel, tmp_path):
+    formulabel("annotate", "a^2+b^2=c^2", "--png", "snip.png")
+    home = {"HOME": str(tmp_path / "home"), "FORMULABEL_CACHE": os.environ["FORMULABEL_CACHE"]}
+    subprocess.run([FORMULABEL, "image", "snip.png"], env=home, capture_output=True, check=True)
+    assert not Path("home").exists()
+
+
 def test_annotate_imports_nothing_heavy():
     program = "import sys; from formulabel.cli import main; main(); print(*sys.modules, file=sys.stderr)"
     result = subprocess.run(
