@@ -3,6 +3,7 @@
 import argparse
 import asyncio
 import json
+import os
 import re
 import sys
 import tempfile
@@ -102,8 +103,16 @@ class Terminal:
     async def cold(self, request: Request) -> tuple[float, int]:
         words = ("image" if request.picture else request.command, self.subject(request), "--png", "out.png")
         started = time.perf_counter()
+        # Without bytecode, each start would compile every library anew, as no installed program does.
+        environment = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
         process = await asyncio.create_subprocess_exec(
-            sys.executable, "-c", _COLD_RUN, *words, cwd=self.folder, stdout=asyncio.subprocess.PIPE
+            sys.executable,
+            "-c",
+            _COLD_RUN,
+            *words,
+            cwd=self.folder,
+            env=environment,
+            stdout=asyncio.subprocess.PIPE,
         )
         output, _ = await process.communicate()
         assert process.returncode == 0, words

@@ -1,4 +1,4 @@
-"""The running bot under load, through the real chat libraries. `rate` needs `latex` and `dvipng`."""
+"""The running bot under load, through the real chat libraries. Needs `latex`, `dvipng` and `redis-server`."""
 
 import argparse
 import asyncio
@@ -14,14 +14,13 @@ from typing import TypeVar
 
 import psutil
 
-from benchmarks.rig import Person, Platforms, busy_cores, loopback, serving
+from benchmarks.rig import Person, Platforms, busy_cores, local_workers, loopback, redis_workers, serving
 from benchmarks.traffic import Request, Traffic
 from bot.text import plain
 from bot.wording.errors import describe_error
 from engine.errors import BusyError, JobFailedError
 from engine.facade import Engine
-from formulabel.workers.pool import JobLimits, WorkerPool
-from formulabel.workers.warm_up import warm_up
+from engine.runner import Runner
 from tests.formulabel.processes import pointing_at
 from tests.loopback.scene import Question
 
@@ -132,17 +131,18 @@ async def rate(scale: float) -> None:
 
 
 async def workers(scale: float) -> None:
-    """Engine jobs a second with one worker and with two, by turns."""
+    """Engine jobs a second with one worker and with two, by turns: in one process tree, then behind Redis."""
     traffic = Traffic()
     formulas = [f"${traffic.formula()}$" for _ in range(round(500 * scale))]
-    start_pool = partial(WorkerPool, limits=JobLimits(100, 2048), warm_up=partial(warm_up, (), None))
-    async with start_pool(1) as one, start_pool(2) as two:
-        rates: dict[WorkerPool, list[float]] = {one: [], two: []}
-        for pool in (one, two) * 4:
-            rates[pool].append(await per_second(formulas, partial(Engine(pool).annotate, theme="light")))
-    # The first round fills what each worker builds on demand.
-    single, double = (median(rates[pool][1:]) for pool in (one, two))
-    print(f"  one {single:.0f}, two {double:.0f}: {double / single:.2f} times")
+    for start in (local_workers, redis_workers):
+        async with start(1) as one, start(2) as two:
+            rates: dict[Runner, list[float]] = {one: [], two: []}
+            for runner in (one, two) * 4:
+                annotate = partial(Engine(runner).annotate, theme="light")
+                rates[runner].append(await per_second(formulas, annotate))
+        # The first round fills what each worker builds on demand.
+        single, double = (median(rates[runner][1:]) for runner in (one, two))
+        print(f"  {start.__name__}: one {single:.0f}, two {double:.0f}: {double / single:.2f} times")
 
 
 async def flood(scale: float) -> None:
@@ -152,30 +152,31 @@ async def flood(scale: float) -> None:
     largest = Request("annotate", picture=traffic.photo(9200, 6900, grain=21))
     assert largest.picture
     print(f"  the flood is of a JPEG with 63 megapixels and {len(largest.picture) / 2**20:.1f} MB")
-    slowest = []
-    for flooded in (False, True):
-        # A fresh bot each time, so that the same requests find nothing cached.
-        async with loopback() as platforms, serving(platforms):
-            flooder, *others = platforms.people(501)
-            asked: list[tuple[Person, Question]] = []
-            floods = [asyncio.create_task(keep_asking(flooder, largest, asked)) for _ in range(10 * flooded)]
-            delays = await asyncio.gather(
-                *(
-                    ask_later(number / 10, person, request, asked)
-                    for number, (person, request) in enumerate(zip(itertools.cycle(others), requests))
-                )
+    calm = await delay_beside(requests)
+    for place, platform in enumerate(("Discord", "Telegram")):
+        print(f"  flooded on {platform}: {await delay_beside(requests, largest, place) / calm:.2f} times")
+
+
+async def delay_beside(requests: Sequence[Request], flood: Request | None = None, flooder: int = 0) -> float:
+    """The requests' 95th percentile, on a fresh bot so that they find nothing cached."""
+    async with loopback() as platforms, serving(platforms):
+        people = platforms.people(502)
+        asked: list[tuple[Person, Question]] = []
+        floods = [asyncio.create_task(keep_asking(people[flooder], flood, asked)) for _ in range(10) if flood]
+        delays = await asyncio.gather(
+            *(
+                ask_later(number / 10, person, request, asked)
+                for number, (person, request) in enumerate(zip(itertools.cycle(people[2:]), requests))
             )
-            for task in floods:
-                task.cancel()
-            await asyncio.sleep(DISCORD_PATIENCE)
-            slowest.append(quantiles(delays, n=20)[-1])
-            answered = sum(question.answers for person, question in asked if person is flooder)
-            print(
-                f"  {answered} large pictures answered; the others' median {1000 * median(delays):.0f} ms,",
-                end=" ",
-            )
-            print(f"95th percentile {1000 * slowest[-1]:.0f} ms. {acknowledgements(platforms, asked)}")
-    print(f"  {slowest[1] / slowest[0]:.2f} times")
+        )
+        for task in floods:
+            task.cancel()
+        await asyncio.sleep(DISCORD_PATIENCE)
+        slow = quantiles(delays, n=20)[-1]
+        answered = sum(question.answers for person, question in asked if person in people[:2])
+        print(f"    {answered} large pictures answered. {acknowledgements(platforms, asked)}")
+        print(f"    the others' median {1000 * median(delays):.0f} ms, 95th percentile {1000 * slow:.0f} ms")
+        return slow
 
 
 async def keep_asking(person: Person, request: Request, asked: list[tuple[Person, Question]]) -> None:

@@ -1,4 +1,4 @@
-"""`formulabel serve` on both loopback platforms, with their rate limits lifted."""
+"""The running program: `serve` on both loopback platforms with their rate limits lifted, and its workers."""
 
 import asyncio
 import contextlib
@@ -6,12 +6,18 @@ import os
 import tempfile
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import psutil
 
 from benchmarks.traffic import Request
-from tests.formulabel.processes import pointing_at, read_until, running
+from engine.runner import Runner
+from formulabel.workers.lanes import QUICK
+from formulabel.workers.pool import JobLimits, WorkerPool
+from formulabel.workers.redis_queue import RedisQueue
+from formulabel.workers.warm_up import warm_up
+from tests.formulabel.processes import PATIENCE, RedisServer, pointing_at, read_until, running
 from tests.loopback.discord import FakeDiscord
 from tests.loopback.scene import File, Question, User
 from tests.loopback.server import FakePlatform
@@ -67,6 +73,26 @@ async def serving(platforms: Platforms) -> AsyncIterator[psutil.Process]:
             await read_until(bot, "ready as")
             await platforms.connected()
             yield psutil.Process(bot.pid)
+
+
+@contextlib.asynccontextmanager
+async def local_workers(count: int) -> AsyncIterator[Runner]:
+    async with WorkerPool(count, JobLimits(PATIENCE, 2048), partial(warm_up, (), None)) as pool:
+        yield pool
+
+
+@contextlib.asynccontextmanager
+async def redis_workers(count: int) -> AsyncIterator[Runner]:
+    """Each is a `formulabel worker` of its own, as on another machine."""
+    async with contextlib.AsyncExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        redis = RedisServer()
+        await redis.start()
+        stack.push_async_callback(redis.stop)
+        for _ in range(count):
+            worker = running("worker", folder, FORMULABEL_REDIS_URL=redis.url)
+            await read_until(await stack.enter_async_context(worker), "ready")
+        yield await stack.enter_async_context(RedisQueue(redis.url, QUICK, PATIENCE))
 
 
 def busy_cores() -> str:

@@ -71,7 +71,6 @@ class Shown:
     files: list[File] = field(default_factory=list)
     buttons: dict[str, str] = field(default_factory=dict)
     ephemeral: bool = False
-    edits: int = 0
     deleted: bool = False
     id: int = field(default_factory=new_id)
 

@@ -201,7 +201,6 @@ class DiscordApi(FakePlatform):
 
     def _edit_message(self, path: dict[str, str], body: Json) -> Json:
         shown = self._fill(self._existing(path), body)
-        shown.edits += 1
         self._askers[shown.id].note_answer()
         return message_json(shown.id, shown.chat, BOT)
 

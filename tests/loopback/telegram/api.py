@@ -132,7 +132,6 @@ class TelegramApi(FakePlatform):
             raise RefusalError(400, "Bad Request: there is no text in the message to edit")
         else:
             self._fill(shown, body, None, body)
-        shown.edits += 1
         if question := self._pressed.get(shown.id) or self._askers.get(shown.id):
             question.note_answer()
         return message_json(shown.id, shown.chat, BOT)
