@@ -62,6 +62,8 @@ class Transport(BaseRequest):
                         pause = _retry_after(body) or pause
                     elif status < HTTPStatus.INTERNAL_SERVER_ERROR:
                         break
+                    elif posts and status == HTTPStatus.GATEWAY_TIMEOUT:
+                        break  # the proxy gave up waiting, but Telegram may have gone on to post it
                     if tried == self._tries or pause > _LONGEST_WAIT_SECONDS:
                         break
                 await asyncio.sleep(pause)

@@ -15,8 +15,8 @@ from aiohttp import web
 
 from tests.loopback.scene import Chat, File, Question, Shown, User
 
-# "late 5xx" and "hang up" strike after the call has taken effect.
-Fault = Literal["429", "5xx", "late 5xx", "hang up"]
+# "late 5xx", "504" and "hang up" strike after the call has taken effect.
+Fault = Literal["429", "5xx", "late 5xx", "504", "hang up"]
 Json = dict[str, Any]
 
 
@@ -165,7 +165,7 @@ class FakePlatform(ABC):
             return self._refusal(refusal)
         if fault == "hang up" and request.transport:
             request.transport.abort()
-        return web.Response(status=502, text="Bad Gateway") if fault else response
+        return web.Response(status=504 if fault == "504" else 502, text="Gateway") if fault else response
 
     def _next_fault(self, name: str) -> Fault | None:
         for planned in self._faults:

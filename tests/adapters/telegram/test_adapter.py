@@ -54,6 +54,15 @@ async def test_an_update_that_is_delivered_again_after_a_restart_is_not_answered
     assert asked.answers == 1
 
 
+async def test_a_message_whose_proxy_timed_out_is_not_posted_twice(server):
+    async with running(server) as stage:
+        student = server.user()
+        server.fail("504")
+        asked = server.say(student, server.direct(student), QUADRATIC)
+        await stage.next_result("failed")
+        assert len(asked.messages) == 1
+
+
 async def test_a_chat_that_must_wait_does_not_hold_up_the_others(server):
     async with running(server, paced=True):
         first, second = server.user(), server.user()
