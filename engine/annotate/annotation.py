@@ -6,9 +6,9 @@ from engine.annotate.finding import Finding
 from engine.annotate.index import Index, load_index
 from engine.annotate.marks import part_mark, slip_marks
 from engine.annotate.names import find_names
-from engine.annotate.written_out import FUNCTION
 from engine.notation.layout import Row, Symbol, walk
 from engine.notation.limits import bounded_recursion
+from engine.notation.meaning.term import Term
 from engine.notation.meaning.write import write_term
 from engine.notation.write_latex import write_latex
 from engine.notation.write_mathml import write_mathml
@@ -79,5 +79,10 @@ def _letters(finding: Finding) -> Iterator[Letter]:
         return
     bindings = finding.match.state.bindings
     for key, variable in finding.match.pattern.variables.items():
-        if variable.meaning and key in bindings and variable.use != "head" and bindings[key] is not FUNCTION:
+        if variable.meaning and key in bindings and variable.use != "head" and _is_the_users(bindings[key]):
             yield Letter(write_text(write_term(bindings[key])), variable.meaning)
+
+
+def _is_the_users(term: Term) -> bool:
+    """A letter that only the general form of their formula has is not. An unwritten 1 is."""
+    return term.op != "letter" or bool(term.source)

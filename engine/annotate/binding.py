@@ -3,21 +3,26 @@
 import math
 from functools import lru_cache
 
-from engine.annotate.evidence import agreement, letter_worth
+from engine.annotate.evidence import USUAL, agreement, letter_worth
 from engine.annotate.pattern import Pattern, Variable
 from engine.annotate.state import State
-from engine.notation.meaning.term import Spelling, Term
-from engine.notation.meaning.tokens import spelled, text
+from engine.notation.layout import Fenced, Scripts, Symbol
+from engine.notation.meaning.term import Spelling, Term, negate
+from engine.notation.meaning.tokens import core, spelled, text
+from engine.notation.meaning.units import dimension_of_constant
 
 _OTHER_FUNCTION = 3.0
 _SAME_AS_ANOTHER = 2.0
-# Numbers are how students use a formula, so they raise less doubt than foreign letters do.
-_DOUBT_OF_A_NUMBER = 0.4
+# The agreement of a sum of the quantity's own letters, and of a number in a unit of it.
+_OWN_SUM = 0.72
+_SAME_DIMENSION = 0.85
 
 
 def binding_cost(pattern: Pattern, variable: Variable, target: Term, bound: dict[str, Term]) -> float:
     if target.op in ("…", "_", "±", "∓"):
         return math.inf
+    if target.op == "e" and variable.spellings[0].stem in "xtu":
+        return math.inf  # eˣ is no xⁿ
     if target.value is not None:
         return _number_cost(pattern, variable, target)
     twice = (_SAME_AS_ANOTHER + pattern.doubt) * any(other.key == target.key for other in bound.values())
@@ -26,6 +31,8 @@ def binding_cost(pattern: Pattern, variable: Variable, target: Term, bound: dict
         share = agreement(variable.spellings, variable.meaning, spelling)
         worth = min(variable.worth, letter_worth(spelling, measured=pattern.physical))
         cost = twice + variable.worth - share * worth
+        if variable.use == "head" and share <= USUAL:
+            return math.inf if pattern.on_sight else cost + _OTHER_FUNCTION
         if is_letter and share < 0.3:
             return cost + _mismatch(pattern, variable, spelling) + (0.3 if target.op != "letter" else 0)
         if is_letter or share > 0.8:
@@ -37,16 +44,19 @@ def binding_cost(pattern: Pattern, variable: Variable, target: Term, bound: dict
     if variable.spellings[0].prefix == "Δ" and target.op != "+":
         return math.inf  # a change Δx can be written out only as a difference
     if pattern.general:
-        return (
-            twice + variable.worth + (0 if variable.use == "function" else 0.2 if pattern.identity else 0.7)
-        )
+        if variable.use == "function" or pattern.notation:
+            return twice + variable.worth
+        return twice + variable.worth + (0.2 if pattern.identity else 0.3 if pattern.on_sight else 0.7)
+    if _is_sum_of_its_kind(variable, target):
+        return twice + (1 - _OWN_SUM) * variable.worth
     return twice + variable.worth + pattern.doubt + (2.5 if variable.use == "function" else 1.0)
 
 
 @lru_cache(maxsize=16)
 def stems_of(target: Term) -> frozenset[str]:
     stems = {node.spelling.stem.casefold() for node in target.walk() if node.spelling}
-    return frozenset(stems | {stem[0] for stem in stems})
+    dimensions = set(filter(None, map(_dimension, target.walk())))
+    return frozenset(stems | {stem[0] for stem in stems} | dimensions)
 
 
 def least_cost(pattern: Pattern, variable: Variable, stems: frozenset[str]) -> float:
@@ -58,20 +68,52 @@ def least_cost(pattern: Pattern, variable: Variable, stems: frozenset[str]) -> f
     spelling = variable.spellings[0]
     if spelling.accent or spelling.stem[0] == "[":  # ȳ still counts for x̄, and [B] for [A]
         return 0.3 * variable.worth
-    return variable.worth * (0.75 if spelling.sub else 1) + _DOUBT_OF_A_NUMBER * pattern.doubt
+    return variable.worth * (0.75 if spelling.sub else 1) + _doubt_of_a_number(pattern)
 
 
 def agreements(pattern: Pattern, bindings: dict[str, Term]) -> list[float | None]:
-    """How well each of the user's terms fits its quantity's usual letters. None for a number."""
-    return [
-        None
-        if term.value is not None
-        else agreement(v.spellings, v.meaning, term.spelling)
-        if term.spelling
-        else 0
-        for key, term in bindings.items()
-        if (v := pattern.variables[key]).use != "index"
-    ]
+    """How well each of the user's terms fits its quantity. None for a bare number."""
+    pairs = ((pattern.variables[key], term) for key, term in bindings.items())
+    return [_fit(pattern, variable, term) for variable, term in pairs if variable.use != "index"]
+
+
+def _fit(pattern: Pattern, variable: Variable, term: Term) -> float | None:
+    if term.value is not None:
+        return _SAME_DIMENSION if _is_measured(pattern, variable, term) else None
+    if term.spelling:
+        return agreement(variable.spellings, variable.meaning, term.spelling)
+    return _OWN_SUM * _is_sum_of_its_kind(variable, term)
+
+
+def _is_sum_of_its_kind(variable: Variable, term: Term) -> bool:
+    """`m₁ + m₂` is a mass, and `R + h` a distance, for only like quantities can be added."""
+    if term.op != "+" or not variable.dimension:
+        return False
+    letters = [(s if s.spelling else negate(s)).spelling for s in term.args if s.value is None]
+    return all(letters) and any(
+        agreement(variable.spellings, variable.meaning, each) > USUAL for each in letters if each
+    )
+
+
+def is_written_as(notation: Pattern, target: Term) -> bool:
+    """Whether the target has this very sign. `E(r)` is no expectation, nor `Hₙ(x)` an entropy.
+
+    A function of one plain letter needs square brackets, or mostly the usual letters between round ones.
+    """
+    if target.op != notation.term.op or not target.verbatim:
+        return False
+    match target.source:
+        case (head, Fenced(open="(") | Scripts(base=Fenced(open="("))) if target.op == "call":
+            symbol = core(head)
+            if not isinstance(symbol, Symbol) or symbol.role != "letter" or symbol.font == "blackboard":
+                return True
+        case _:
+            return True
+    if any(argument.op != "letter" for argument in notation.term.args):
+        return True  # P(A | B) shows itself by its bar
+    usual = {s.stem for v in notation.variables.values() if v.use == "quantity" for s in v.spellings}
+    inside = [node.spelling.stem for part in target.args[1:] for node in part.walk() if node.spelling]
+    return head is symbol and 0 < len(inside) <= 2 * sum(stem in usual for stem in inside)
 
 
 def is_entangled(pattern: Pattern, state: State) -> bool:
@@ -105,12 +147,35 @@ def _may_hold(pattern: Pattern, variable: Variable, other: Variable) -> bool:
 def _number_cost(pattern: Pattern, variable: Variable, number: Term) -> float:
     if pattern.kind == "cleared" or variable.use in ("index", "head"):
         return math.inf
+    if number.dimension and variable.dimension not in ("", number.dimension):
+        return math.inf
+    if _is_measured(pattern, variable, number):
+        return (1 - _SAME_DIMENSION) * variable.worth
     # The 4/3 of 4/3·πr² is no cylinder's height, and the bare 2 of 2πr is no cone's side.
-    is_coefficient = number.op != "number" or list(map(text, number.source)) == ["2"]
+    is_coefficient = number.op != "number" or list(map(text, number.source)) in (["2"], [])
     unusual = (variable.unit and not pattern.general and is_coefficient) or (
-        variable.use == "function" or (variable.use == "subject" and number.value == 0)
+        variable.use == "function"
+        or (
+            number.value == 0
+            and (variable.use == "subject" or (pattern.on_sight and pattern.term.op in "+*"))
+        )
     )
-    return variable.worth + _DOUBT_OF_A_NUMBER * pattern.doubt + (2.0 if unusual else 0)
+    return variable.worth + _doubt_of_a_number(pattern) + (2.0 if unusual else 0)
+
+
+def _doubt_of_a_number(pattern: Pattern) -> float:
+    """Numbers are how students use a formula, so they raise less doubt than foreign letters do."""
+    return pattern.doubt * (0.15 if pattern.on_sight and not pattern.physical else 0.4)
+
+
+def _is_measured(pattern: Pattern, variable: Variable, number: Term) -> bool:
+    """Whether a number's unit shows it to be this quantity. Any result has its unit, whatever gave it."""
+    telling = variable.use != "subject" and (pattern.physical or pattern.on_sight)
+    return telling and "" != _dimension(number) == variable.dimension
+
+
+def _dimension(term: Term) -> str:
+    return term.dimension or (dimension_of_constant(term.value) if term.op == "number" and term.value else "")
 
 
 def _passes_as_a_letter(variable: Variable, target: Term) -> bool:
@@ -127,8 +192,6 @@ def _word(product: Term) -> Spelling | None:
 
 
 def _mismatch(pattern: Pattern, variable: Variable, spelling: Spelling) -> float:
-    if variable.use == "head":
-        return _OTHER_FUNCTION
     if variable.use == "index":
         return 0
     if pattern.kind == "cleared":  # rearranging is freedom enough

@@ -10,6 +10,7 @@ from engine.annotate.evidence import (
     NAMED_PART,
     NOTATION,
     ONE_SIDE,
+    ONE_STEP,
     REARRANGED,
     SAME_STEM_AGAIN,
     doubt_per_letter,
@@ -22,7 +23,8 @@ from engine.errors import CatalogueError, EngineError
 from engine.notation.latex import read_latex
 from engine.notation.meaning.parser import Reading
 from engine.notation.meaning.statements import read_meaning
-from engine.notation.meaning.term import Spelling, Term, rewrite
+from engine.notation.meaning.term import Spelling, Term, letter, rewrite
+from engine.notation.meaning.units import dimension_of
 
 _GEOMETRIC_UNITS = {None, "1", "m", "m^2", "m^3"}
 _GENERIC_FUNCTIONS = frozenset("fghuvwxyFG")
@@ -55,7 +57,12 @@ class Compiler:
             identity = pattern.kind, pattern.term.key
             if identity not in strongest or pattern.ideal > strongest[identity].ideal:
                 strongest[identity] = pattern
-        return list(strongest.values())
+        mistaken = (
+            next(self._patterns_of(claim))._replace(mistake=mistake.difference)
+            for mistake in self._concept.mistakes
+            for claim in self.claims(mistake.form)
+        )
+        return [*strongest.values(), *mistaken]
 
     def claims(self, latex: str) -> list[Term]:
         """What a form says, with `r × F` both as a cross product and as a plain one."""
@@ -85,11 +92,12 @@ class Compiler:
 
         term = rewrite(claim, without_arguments)
         roles = tuple((place, rewrite(role, without_arguments)) for place, role in self._roles)
-        uses = _uses(term, {call.args[0].key for call in functions.values()})
+        heads = {call.args[0].key for call in functions.values()}
+        uses = _uses(term, heads)
         written = self._pattern(kind_of(term), term, uses, roles)
         if not is_relation(term):
-            written = written._replace(on_sight=True)
-            if self._concept.basic or (_is_notation(term) and not self._physical):
+            written = written._replace(on_sight=True, notation=_is_notation(term) and not self._physical)
+            if self._concept.basic or written.notation:
                 yield written.strengthened(NOTATION)._replace(general=True, doubt=0)
             else:
                 yield written.strengthened(NAMED_PART)
@@ -97,7 +105,11 @@ class Compiler:
         yield written
         if term.op != "=":
             return
-        if normal := cleared(term):
+        if term.args[0].op == "index" and (next_one := term.args[0].spelling):
+            # The xₙ₊₁ of a recurrence is as often written xₙ, or x₁.
+            step = Term("=", (letter(next_one), term.args[1]))
+            yield self._pattern("relation", step, _uses(step, heads), roles).strengthened(-ONE_STEP)
+        if not self._concept.ordered and (normal := cleared(term)):
             rearranged = self._pattern("cleared", normal, uses, roles)
             # Multiplying out repeats letters, which is no new evidence.
             yield rearranged.strengthened(min(0, written.structure - rearranged.structure) - REARRANGED)
@@ -132,6 +144,7 @@ class Compiler:
             physical=self._physical,
             identity=self._concept.identity,
             roles=roles,
+            ordered=self._concept.ordered,
         )
 
     def _variables(self, letters: dict[str, Spelling], uses: dict[str, Use]) -> dict[str, Variable]:
@@ -156,8 +169,9 @@ class Compiler:
         spellings = (spelling, *(other for other in usual if other != spelling))
         worth = 0.3 if use == "index" else letter_worth(spelling, measured=self._physical)
         names = (word for word in meaning.casefold().split()[:3] if len(word) > 3)
-        stems = frozenset((*names, *(each.stem.casefold() for each in spellings)))
-        return Variable(spellings, meaning, unit, worth, use or "quantity", stems)
+        dimension = dimension_of(unit or "")
+        stems = frozenset(filter(None, (*names, dimension, *(each.stem.casefold() for each in spellings))))
+        return Variable(spellings, meaning, unit, dimension, worth, use or "quantity", stems)
 
     def _spelling(self, latex: str) -> Spelling | None:
         """A listed letter. Several run together, as in KE, are one word."""

@@ -48,9 +48,15 @@ def swapped_letters(match: Match) -> str | None:
     moved = {key: term for key, term in match.state.bindings.items() if key != term.key}
     if pattern.identity or not moved or moved.keys() != {term.key for term in moved.values()}:
         return None
-    units = {pattern.variables[key].unit for key in moved}
-    if len(units) == 1 and pattern.structure >= ENOUGH:
+    if pattern.general and pattern.structure >= ENOUGH:
         return None
+    subscripts = {term.spelling.sub for term in moved.values() if term.spelling}
+    if all(map(str.isdigit, subscripts)) and not any(
+        variable.spellings[0].sub in subscripts
+        for key, variable in pattern.variables.items()
+        if key not in moved
+    ):
+        return None  # the two bodies are only numbered the other way round
     return (
         f"has {' and '.join(write_text(write_term(term)) for term in moved.values())} in each other's places"
     )

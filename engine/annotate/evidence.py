@@ -31,9 +31,10 @@ WORKED = 3.0
 CALCULATED = 0.8
 # A form without a relation is in the catalogue because it is known on sight, and notation names itself.
 NAMED_PART = 2.0
-NOTATION = 4.7
+NOTATION = 4.9
 # One side of an identity or a balance says less alone.
 ONE_SIDE = 2.5
+ONE_STEP = 0.5
 REPEATED_LETTER = 1.3
 FIXED_LETTER = 2.0  # the imaginary unit, or a bare e
 # In I = I₁ + I₂ the letter I is one piece of evidence, not three.
@@ -41,8 +42,8 @@ SAME_STEM_AGAIN = 1.6
 
 _OPERATORS = {
     "=": 0, "_": 0, "letter": 0, "row": 0.5, "list": 0.7, "call": 0.8, "index": 0.5, "e": 1.0,
-    "<": 1.0, "≤": 1.0, "abs": 1.7, "sum": 2.0, "derivative": 2.0, "given": 2.0, "…": 1.5, "±": 2.0,
-    "integral": 2.2, "transpose": 2.0, "log": 2.2,
+    "<": 1.0, "≤": 1.0, "abs": 1.7, "length": 1.7, "sum": 2.0, "derivative": 2.0, "given": 2.0,
+    "…": 1.5, "±": 2.0, "integral": 2.2, "transpose": 2.0, "log": 2.2,
 }  # fmt: skip
 _OTHER_OPERATOR = 2.6
 _EXPONENTS = {-1.0: 0.4, 2.0: 1.7, 0.5: 2.0, -2.0: 2.1}

@@ -7,8 +7,9 @@ from engine.notation.meaning.term import Term
 # Operators that a match accepts for each other.
 ALIKE = {
     "loop integral": "integral", "≤": "<", "adjoint": "transpose", "commutator": "list", "bar": "conjugate",
-    "→": "⇒", "∧": "∩", "∨": "∪",
+    "→": "⇒", "∧": "∩", "∨": "∪", "length": "abs",
 }  # fmt: skip
+_CIRCULAR = ("sin", "cos", "tan")
 
 
 def _is_worked(constant: Term) -> bool:
@@ -44,5 +45,27 @@ def features(term: Term) -> Counter[str]:
         elif node.op != "_":
             name = ALIKE.get(node.op, node.op)
             found += name, f"{parent} {name}"
+            if name in _CIRCULAR:  # one for another may be the slip
+                name = "circular"
+                found += name, f"{parent} {name}"
+            pending += [(name, argument) for argument in node.args]
+    return Counter(found)
+
+
+def structure_features(term: Term) -> Counter[str]:
+    """Operators alone, which are all that a formula keeps once numbers are put in."""
+    found: list[str] = []
+    pending = [("", term)]
+    while pending:
+        parent, node = pending.pop()
+        base, exponent = node.as_power
+        if node.op == "number" and node.value == -1:
+            found += "−", f"{parent} −"
+        elif base is not node:
+            found += f"^{exponent:.2g}", f"{parent} ^{exponent:.2g}"
+            pending.append(("power", base))
+        elif node.op not in ("letter", "number", "_"):
+            name = ALIKE.get(node.op, node.op)
+            found += name, f"{parent} {name}", f"{name} of {len(node.args)}"
             pending += [(name, argument) for argument in node.args]
     return Counter(found)

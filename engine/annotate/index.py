@@ -15,12 +15,15 @@ import numpy as np
 
 from engine.annotate import lsi
 from engine.annotate.compiler import Compiler
-from engine.annotate.features import features
+from engine.annotate.features import features, structure_features
 from engine.annotate.pattern import Kind
 from engine.annotate.shelf import Shelf
 from engine.cache import cache_folder
 from engine.catalogue.concept import Concept
 from engine.catalogue.loader import catalogue_files, load_concepts
+
+_DIMENSIONS = 160
+_STRUCTURE_DIMENSIONS = 64
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Index:
 
     concepts: Sequence[Concept]
     space: lsi.Space
+    structure_space: lsi.Space
     shelves: dict[Kind, Shelf]
     words: frozenset[str]
 
@@ -40,13 +44,20 @@ class Index:
 def build_index(concepts: Sequence[Concept]) -> Index:
     compilers = [Compiler(number, concept) for number, concept in enumerate(concepts)]
     patterns = [pattern for compiler in compilers for pattern in compiler.patterns()]
-    space, vectors = lsi.fit([features(pattern.term) for pattern in patterns])
+    space, vectors = lsi.fit([features(pattern.term) for pattern in patterns], _DIMENSIONS)
+    structure_space, structures = lsi.fit(
+        [structure_features(p.term) for p in patterns], _STRUCTURE_DIMENSIONS
+    )
     shelves = {}
     for kind in get_args(Kind):
         places = [place for place, pattern in enumerate(patterns) if pattern.kind == kind]
-        shelves[kind] = Shelf([patterns[place] for place in places], vectors[places])
+        shelves[kind] = Shelf([patterns[place] for place in places], vectors[places], structures[places])
     return Index(
-        concepts, space, shelves, frozenset(word for compiler in compilers for word in compiler.words)
+        concepts,
+        space,
+        structure_space,
+        shelves,
+        frozenset(word for compiler in compilers for word in compiler.words),
     )
 
 

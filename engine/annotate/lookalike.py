@@ -35,18 +35,18 @@ _CALCULUS = {
 _DIFFERENCE = "has most of these letters and signs, but is put together differently"
 
 
-def name_lookalike(index: Index, search: Search, claims: Iterable[Term]) -> list[Finding]:
+def name_lookalike(search: Search, claims: Iterable[Term]) -> list[Finding]:
     """The law that a formula resembles in one side, or in its letters and operators, though no form fits."""
     findings = []
     for claim in filter(is_relation, claims):
-        for pattern in search.nearest(claim):
+        for pattern in (pattern for pattern in search.nearest(claim) if not pattern.mistake):
             one_side = _match_one_side(pattern, claim, search.budget)
             if not one_side and not all(any(map(_is_of_a_field, t.walk())) for t in (claim, pattern.term)):
                 continue
-            likeness = _likeness(index, pattern, claim, bool(one_side))
+            likeness = _likeness(search.index, pattern, claim, bool(one_side))
             if likeness >= _LEAST_LIKENESS:
                 difference = describe_slip(one_side) if one_side else _DIFFERENCE
-                concept = index.concepts[pattern.concept]
+                concept = search.index.concepts[pattern.concept]
                 findings.append(Finding(concept, (claim,), likeness, True, one_side, difference=difference))
     return sorted(findings, key=lambda finding: -finding.evidence)[:1]
 

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 Vectors = NDArray[np.float32]
 
-DIMENSIONS = 160
 _UNSEEN_RARITY = 6.0
 
 
@@ -42,7 +41,7 @@ class Space:
         )
 
 
-def fit(documents: Sequence[Counter[str]]) -> tuple[Space, Vectors]:
+def fit(documents: Sequence[Counter[str]], dimensions: int) -> tuple[Space, Vectors]:
     """The space of some documents, and their vectors in it."""
     # Only building the index needs scipy, and importing it would double the start of a cached run.
     from scipy.sparse import csr_array
@@ -61,7 +60,7 @@ def fit(documents: Sequence[Counter[str]]) -> tuple[Space, Vectors]:
     matrix = csr_array(
         (weights, (rows.astype(np.intp), places.astype(np.intp))), (len(documents), len(columns))
     )
-    _, _, directions = svds(matrix, k=min(DIMENSIONS, min(matrix.shape) - 1), rng=0)
+    _, _, directions = svds(matrix, k=min(dimensions, min(matrix.shape) - 1), rng=0)
     basis = np.ascontiguousarray(directions.T, np.float32)
     return Space(columns, rarity, basis), _unit(np.asarray(matrix @ basis))
 

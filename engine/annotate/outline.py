@@ -10,7 +10,7 @@ from engine.annotate.pattern import is_relation
 from engine.notation.meaning.term import Term
 
 # Operators that a match may leave unwritten.
-_OPTIONAL = {"*", "_", "abs", "=", "∼"}
+_OPTIONAL = {"*", "_", "abs", "length", "=", "∼"}
 _ARGUMENTS_ALWAYS_SAID = {"log": 1, "sum": 2, "product": 2, "derivative": 2, "integral": 2}
 _POWERS_THAT_A_NUMBER_HIDES = ("^2", "^3", "^-1", "^-2")
 _BITS = 64
@@ -41,7 +41,7 @@ def outline_of(term: Term) -> Outline:
             leaves += 1
         elif node.op == "^" and (exponent := node.args[1].value) is not None:
             needed.append(f"^{exponent:g}")
-            offered += (f"^{exponent / n:g}" for n in (2, 3) if exponent % n == 0)
+            offered += "^", *(f"^{exponent / n:g}" for n in (2, 3) if exponent % n == 0)
             pending.append(node.args[0])
         else:
             if node.op not in _OPTIONAL:
@@ -78,6 +78,10 @@ def _bits(operators: list[str]) -> int:
 @lru_cache(maxsize=1024)
 def _bit(name: str) -> int:
     return 1 << zlib.crc32(name.encode()) % _BITS
+
+
+# Neither a slip nor working out the numbers loses one of these.
+NEVER_LACKING = _bits(["integral", "derivative", "limit"])
 
 
 def shape(equation: Term) -> int:

@@ -1,36 +1,39 @@
 """Chooses the parts to name: a handful that teach something."""
 
-import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.annotate.binding import agreements
+from engine.annotate.evidence import ENOUGH, USUAL
 from engine.annotate.finding import Finding, leaves_of, matched_part
-from engine.annotate.index import Index
 from engine.annotate.pattern import is_relation
-from engine.annotate.query import Query
 from engine.annotate.roles import find_roles
 from engine.annotate.search import Search
+from engine.annotate.state import Slip
 from engine.annotate.unify import Match
-from engine.notation.write_text import write_text
 
 MAX_PARTS = 7
 # Plain notation, such as a square root, is named only while the reply has fewer labels than this.
 _ROOM_FOR_BASICS = 2
 _AGREEING = 0.72
 _AGREEING_PAIR = 0.8
+_AGREEING_IF_STRONG = 0.45
+_STRONG = 11.0
+_STRONG_ON_SIGHT = 7.6
+_STRONG_SHARE = 0.6
 # Some factors of a long product are often some formula's right side by chance.
 _ENOUGH_TO_PICK_OUT = 7.5
 _WRITTEN_FIRST = 2.5
 _GENERAL_FIRST = 0.5
 
 
-def find_parts(index: Index, search: Search) -> list[Finding]:
+def find_parts(search: Search) -> list[Finding]:
     """Every part that has a name, the most telling first."""
     found = []
     for matches in search.parts():
         if not _is_confirmed(matches[0]):
             continue
-        concept, places = index.concepts[matches[0].pattern.concept], tuple(map(matched_part, matches))
+        concept, places = search.index.concepts[matches[0].pattern.concept], tuple(map(matched_part, matches))
         found.append(Finding(concept, places, matches[0].evidence, False, matches[0]))
     return sorted((part for part in found if part.leaves), key=_precedence)
 
@@ -51,30 +54,41 @@ def _is_confirmed(match: Match) -> bool:
     if match.state.spare and not match.pattern.on_sight and match.evidence < _ENOUGH_TO_PICK_OUT:
         return False
     if match.pattern.general:
-        return not _is_any_function(match)
+        return True
+    if match.pattern.physical and match.pattern.structure < ENOUGH and _has_foreign_letter(match):
+        return False  # (m₁ + m₂)gh is no μ(m₁ + m₂)g
     # With only two letters, other subscripts are other quantities: Q_h − Q_c is no Q₃ − Q₁.
-    return sum(shares) >= (_AGREEING_PAIR if len(shares) <= 2 else _AGREEING) * len(shares)
+    needed = _AGREEING_PAIR if len(shares) <= 2 else _AGREEING
+    return sum(shares) >= (_AGREEING_IF_STRONG if _is_strong(match) else needed) * len(shares)
 
 
-def _is_any_function(match: Match) -> bool:
-    """`E(r)` is no expectation. After such a letter and a round bracket must come a usual argument."""
-    pattern, target = match.pattern, match.target
-    if pattern.term.op != "call" or any(argument.op != "letter" for argument in pattern.term.args):
+def _has_foreign_letter(match: Match) -> bool:
+    letters = {key: term for key, term in match.state.bindings.items() if term.spelling}
+    return 0 in agreements(match.pattern, letters)
+
+
+def _is_strong(match: Match) -> bool:
+    """Whether some letters may be others, as in `(a − μ)/σ`. In physics they may only be expressions."""
+    pattern, bindings = match.pattern, match.state.bindings
+    if match.evidence < max(_STRONG_ON_SIGHT if pattern.on_sight else _STRONG, _STRONG_SHARE * pattern.ideal):
         return False
-    usual = {s.stem for v in pattern.variables.values() if v.use == "quantity" for s in v.spellings}
-    inside = {node.spelling.stem for argument in target.args[1:] for node in argument.walk() if node.spelling}
-    return bool(re.match(r"[A-Za-zα-ω]\(", write_text(target.source))) and usual.isdisjoint(inside)
+    leaves = {key: term for key, term in bindings.items() if term.spelling or term.value is not None}
+    return not pattern.physical or all(share and share > USUAL for share in agreements(pattern, leaves))
 
 
 def choose_parts(
-    found: list[Finding], search: Search, query: Query, wholes: list[Finding], asides: list[Finding]
+    found: list[Finding], search: Search, wholes: list[Finding], asides: list[Finding]
 ) -> list[Finding]:
     chosen = list(asides)
     for part in found:
         redundant = any(_is_said_by(part, named) for named in wholes + asides)
         if not redundant and not any(_gives_way(part, earlier) for earlier in chosen):
             _include(chosen, part)
-    roles = [role for whole in wholes[:1] for role in find_roles(whole, search.budget, query) if role.leaves]
+    roles = [role for whole in wholes[:1] for role in find_roles(whole, search)]
+    # Within a mere part, only roles that are concepts too: the standard error in a margin of error.
+    for role in (role for part in chosen for role in find_roles(part, search)):
+        if role.name.casefold() in search.index.numbers and all(role.name != other.name for other in roles):
+            roles.append(role)
     named = [_beside(roles, part) for part in chosen if not part.concept.basic]
     roles = [role for role in roles if not any(_repeats(role, part) for part in named)]
     specific = (named + roles)[:MAX_PARTS]
@@ -111,12 +125,16 @@ def _is_said_by(part: Finding, whole: Finding) -> bool:
         return True
     if not whole.match or not part.match or part.concept.basic:
         return False
-    if (slips := leaves_of(slip.found for slip in whole.match.state.slips)) and slips <= part.leaves:
+    if _is_spoiled(part, whole.match.state.slips):
         return True
     sides = whole.places[0].args if is_relation(whole.places[0]) else whole.places
     is_side = any(part.match.target.key == side.key for side in sides)
+    if is_side and whole.match.pattern.mistake:
+        return True
     if is_side and part.match.target.spelling and whole.match.pattern.physical:
         return True  # the E(r) of a field is no expectation
+    if part.match.pattern.physical and whole.match.pattern.general and not whole.match.pattern.physical:
+        return True  # the A·B of vector algebra is no magnetic flux
     if part.match.pattern.on_sight:
         return False
     # Within a known formula, another's right side may turn up by chance: with numbers, or as some factors.
@@ -125,6 +143,13 @@ def _is_said_by(part: Finding, whole: Finding) -> bool:
         return True
     is_balance = len(sides) == 2 and not any(side.spelling or side.value is not None for side in sides)
     return is_side and not is_balance and part.evidence < whole.evidence - 1
+
+
+def _is_spoiled(part: Finding, slips: Sequence[Slip]) -> bool:
+    """Whether a part holds the slip, or is a piece of what was turned upside down, as √(g/L) is."""
+    wrong = leaves_of(slip.found for slip in slips)
+    inverted = any(slip.change[0].startswith("^") for slip in slips)
+    return bool(wrong) and (wrong <= part.leaves or (inverted and part.leaves <= wrong))
 
 
 def _gives_way(part: Finding, stronger: Finding) -> bool:

@@ -12,11 +12,13 @@ Use = Literal["quantity", "subject", "index", "function", "head"]
 
 
 class Variable(NamedTuple):
-    """`stems` are those of its spellings in lower case, and the quantity's name, as in `force = m a`."""
+    """`stems` are what shows it in a formula: its spellings' stems in lower case, its `dimension`, and the
+    quantity's name, as in `force = m a`."""
 
     spellings: tuple[Spelling, ...]
     meaning: str
     unit: str | None
+    dimension: str
     worth: float
     use: Use
     stems: frozenset[str]
@@ -28,6 +30,8 @@ class Pattern(NamedTuple):
     `ideal` is the evidence of a match in the form's own letters. A `general` form means the same in
     any letters, numbers or expressions. In the others the letters carry meaning, most of all in `physical`
     ones, so a foreign letter costs `doubt`. A form known `on_sight` has no relation: it is listed as a part.
+    `notation` is one operator, which names itself whatever it is applied to. The pattern of a common
+    `mistake` holds what the right form has instead.
     """
 
     concept: int
@@ -41,7 +45,10 @@ class Pattern(NamedTuple):
     physical: bool
     identity: bool
     roles: tuple[tuple[int, Term], ...]
+    ordered: bool
+    mistake: str | None = None
     on_sight: bool = False
+    notation: bool = False
 
     def strengthened(self, evidence: float) -> "Pattern":
         return self._replace(structure=self.structure + evidence, ideal=self.ideal + evidence)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import TYPE_CHECKING
 
-from engine.annotate.evidence import own_weight, weight_within
+from engine.annotate.evidence import REPEATED_LETTER, own_weight, weight_within
 from engine.annotate.state import Slip, State
 from engine.notation.meaning.term import (
     MINUS_ONE,
@@ -30,6 +30,7 @@ _MOST_NUMBERS = 5
 _REVERSED_IN_A_SQUARE = 0.1
 _REVERSED_DIFFERENCE = 0.5
 _HIDDEN_POWER = 1.0
+_UNSEEN_POWER = 2.5
 _HIDDEN_SIGN = 0.3
 _HIDDEN_MINUS = 0.6
 _IDENTITY_WITH_OTHER_SIGN = 1.5
@@ -37,7 +38,8 @@ _NUMBER_FROM_A_FRACTION = 0.7
 _PI_FOR_A_LETTER = 1.5
 _POWER_OF_A_PRODUCT = 0.5
 _UNWRITTEN_ONE = 0.5
-_SOME_OF_A_PRODUCT = 0.3
+_SCATTERED = 0.8
+_FROM_A_LONG_PRODUCT = 0.3
 _MISSING_FACTOR = 0.8
 _OTHER_FACTOR = 0.7
 
@@ -55,10 +57,14 @@ class Product:
     ) -> None:
         self._unifier, self._pattern, self._target = unifier, pattern, target
         self._part, self._summand = part, summand
+        self._is_all_numbers = target.op == "*" and not target.has_letters
 
     def states(self, state: State) -> Iterator[State]:
         factors = [factor for factor in self._pattern.factors if factor.value is None]
-        factors.sort(key=lambda factor: (factor.as_power[0].op == "letter", factor.op == "letter"))
+        if not self._unifier.pattern.ordered:
+            factors.sort(key=lambda factor: (factor.as_power[0].op == "letter", factor.op == "letter"))
+        if self._is_all_numbers:  # a 1 − p that is worked out can be checked only once p is known
+            factors.sort(key=lambda factor: factor.as_power[0].op == "+")
         return self._step(tuple(factors), self._target.factors, coefficient(self._pattern.factors), state)
 
     def _step(
@@ -76,6 +82,8 @@ class Product:
             return
         free = unifier.is_free(base, state)
         for place, factor in enumerate(left):
+            if place and unifier.pattern.ordered:
+                break
             remaining = left[:place] + left[place + 1 :]
             for inner, sign in self._factor(pattern, factor, state, free=free):
                 yield from self._step(rest, remaining, scale * sign, inner)
@@ -97,7 +105,12 @@ class Product:
             # A free letter could make up for any number, so this one must be there to see.
             wanted, factor = (expected,), 1.0
         if (remaining := _without(left, wanted)) is not None:
-            yield from self._step(rest, remaining, scale * factor, state)
+            # Any product holds a factor of 1, so one that is not there to see shows nothing.
+            unseen = expected.value in (0, 1) and _without(left, (expected,)) is None
+            worked_out = expected.op == "^" and self._is_all_numbers
+            hidden = worked_out and not any(f.op == "^" and f.key == expected.key for f in left)
+            for charged in self._unifier.charge(state, REPEATED_LETTER * unseen + _UNSEEN_POWER * hidden):
+                yield from self._step(rest, remaining, scale * factor, charged)
 
     def _factor(
         self, pattern: Term, factor: Term, state: State, *, free: bool
@@ -130,7 +143,9 @@ class Product:
                     for inner in unifier.bind(base, root, state, 0 if exponent == 1 else _HIDDEN_POWER)
                 )
             if unifier.may_slip(state) and factor.value is None:
-                slip = Slip((f"^{exponent:g}", f"^{written_exponent:g}"), pattern, factor)
+                # Losing the squares of v²/c² is one slip, made above and below the bar.
+                side = -1 if exponent < 0 and written_exponent < 0 else 1
+                slip = Slip((f"^{side * exponent:g}", f"^{side * written_exponent:g}"), pattern, factor)
                 if exponent == -written_exponent:
                     slip = slip._replace(expected=self._pattern, found=self._target)
                 for inner in self._bases(base, written_base, state):
@@ -153,10 +168,16 @@ class Product:
         elif exponent and (root := power(factor, number(1 / exponent)).value) and (factor.value or 0) > 0:
             # 16 may be a², but the square is not there to see.
             value = number(root)
-            hidden = _HIDDEN_POWER if same_number(round(root), root) else own_weight(pattern)
+            is_whole = root > 1 and same_number(round(root), root)
+            if not is_whole and exponent != 1 and (self._part or self._is_all_numbers):
+                return
+            hidden = _HIDDEN_POWER if is_whole else own_weight(pattern)
             cost = _NUMBER_FROM_A_FRACTION if exponent == 1 else hidden
         else:
             return
+        if factor.op == "number" and (factor.value or 0) < 0 and coefficient(self._pattern.factors) < 0:
+            # The p of 1/nᵖ is 3 in 1/n³, whose exponent is −3.
+            yield from ((inner, -1) for inner in unifier.bind(variable, negate(value), state, cost))
         if base.op == "π":
             cost += _PI_FOR_A_LETTER
         yield from ((inner, 1) for inner in unifier.bind(variable, value, state, cost))
@@ -231,9 +252,13 @@ class Product:
             for taken in combinations(numbers, count):
                 if same_number(scale, coefficient(taken)):
                     spare = tuple(factor for factor in left if factor not in taken)
-                    cost = _SOME_OF_A_PRODUCT if any(factor.value is None for factor in spare) else 0
-                    return self._unifier.charge(state._replace(spare=spare), cost)
+                    return self._unifier.charge(state._replace(spare=spare), self._cost_of_leaving(spare))
         return iter(())
+
+    def _cost_of_leaving(self, spare: tuple[Term, ...]) -> float:
+        """Letters that stand together, as the πr² of πr²h, were more likely meant together."""
+        taken = "".join("-x"[factor not in spare] for factor in self._target.factors if factor.value is None)
+        return _SCATTERED * ("-" in taken.strip("-")) + _FROM_A_LONG_PRODUCT * max(0, taken.count("-") - 2)
 
 
 def _is_difference(term: Term) -> bool:
@@ -242,8 +267,8 @@ def _is_difference(term: Term) -> bool:
 
 
 def _has_root(factors: tuple[Term, ...]) -> bool:
-    """Whether a letter stands under a root, perhaps with others."""
-    return any(exponent % 1 and base.op == "letter" for base, exponent in (f.as_power for f in factors))
+    """Whether more than a number stands under a root, perhaps with others."""
+    return any(exponent % 1 and base.value is None for base, exponent in (f.as_power for f in factors))
 
 
 def _without(factors: tuple[Term, ...], unwanted: tuple[Term, ...] | list[Term]) -> tuple[Term, ...] | None:

@@ -1,14 +1,16 @@
 """What to look for in a formula: its claims and its subexpressions, in every reading of it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from engine.annotate.pattern import is_relation
-from engine.annotate.written_out import with_functions
-from engine.notation.layout import Row
+from engine.annotate.written_out import in_general_form
+from engine.notation.layout import Row, walk
 from engine.notation.meaning.parser import Reading
 from engine.notation.meaning.statements import Meaning, Statement, read_meaning
 from engine.notation.meaning.term import Term
 from engine.notation.meaning.tokens import sign
+from engine.notation.meaning.vocabulary import BIG_OPERATORS
 
 MAX_CLAIMS = 16
 MAX_SUBEXPRESSIONS = 60
@@ -30,7 +32,7 @@ def read_query(formula: Row, words: frozenset[str]) -> Query:
     others = {
         doubt: read_meaning(formula, Reading(frozenset({doubt}), words)) for doubt in sorted(usual.doubts)
     }
-    written_out = _with_functions(usual)
+    written_out = _in_general_form(usual)
     # Only a known whole can show that a plain a·b is a dot product.
     for_parts = [meaning for doubt, meaning in others.items() if doubt != "vectors"]
     return Query(
@@ -39,9 +41,11 @@ def read_query(formula: Row, words: frozenset[str]) -> Query:
     )
 
 
-def _with_functions(meaning: Meaning) -> list[Meaning]:
+def _in_general_form(meaning: Meaning) -> list[Meaning]:
     statements = tuple(
-        Statement(said.row, tuple(map(with_functions, said.members)), tuple(map(with_functions, said.claims)))
+        Statement(
+            said.row, tuple(map(in_general_form, said.members)), tuple(map(in_general_form, said.claims))
+        )
         for said in meaning.statements
     )
     return [Meaning(statements, (), meaning.doubts)] if statements != meaning.statements else []
@@ -68,16 +72,25 @@ def _subexpressions(readings: list[Meaning]) -> dict[str, list[Term]]:
             if not _is_reaction(statement)
             for member in statement.members
         )
-        for term in (*(node for member in members for node in member.walk()), *meaning.groups):
+        for term in (*(node for member in members for node in _pieces(member)), *meaning.groups):
             has_room = term.key in found or len(found) < MAX_SUBEXPRESSIONS
             if term.key not in known and has_room and _could_have_a_name(term):
                 found.setdefault(term.key, []).append(term)
     return found
 
 
+def _pieces(term: Term) -> Iterator[Term]:
+    """Its subterms, without the roots that the normal form made: nobody wrote the √k of √(k/m)."""
+    yield term
+    roots = [factor for factor in term.factors if factor.as_power[1] % 1] if term.op == "*" else []
+    for argument in term.args:
+        yield from _pieces(argument.args[0] if len(roots) > 1 and argument in roots else argument)
+
+
 def _is_reaction(statement: Statement) -> bool:
     """In a chemical equation, O₂(g) is no function."""
-    return any(sign(node) in ("→", "⟶", "⇌", "⇄", "⇋") for node in statement.row)
+    has_arrow = any(sign(node) in ("→", "⟶", "⇌", "⇄", "⇋") for node in statement.row)
+    return has_arrow and not any(sign(node) in BIG_OPERATORS for node in walk(statement.row))
 
 
 def _could_have_a_name(term: Term) -> bool:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from engine.annotate.binding import stems_of
+from engine.annotate.binding import agreements, stems_of
 from engine.annotate.cleared import cleared
 from engine.annotate.evidence import (
+    AMPLE,
     CALCULATED,
     ENOUGH,
     ENOUGH_FOR_A_PART,
@@ -12,13 +13,15 @@ from engine.annotate.evidence import (
     SLIP_TO_THE_LETTER,
     SUGGESTIVE,
     TO_THE_LETTER,
+    USUAL,
     USUAL_ALTERNATIVES,
     WORKED,
 )
-from engine.annotate.features import features
+from engine.annotate.features import features, structure_features
 from engine.annotate.index import Index
 from engine.annotate.pattern import Kind, Pattern, kind_of
 from engine.annotate.query import Query
+from engine.annotate.shelf import Net
 from engine.annotate.state import Budget
 from engine.annotate.unify import Match, Unifier
 from engine.notation.meaning.term import Term
@@ -34,15 +37,16 @@ _SLIP_CANDIDATES = 10
 _LOOKALIKE_CANDIDATES = 14
 _PART_CANDIDATES = 6
 # Hardly any real formula is further than this from a pattern that it matches.
-_COSINE = 0.25
-_SLIP_COSINE = 0.3
-_OPERATORS_IN_A_SLIP = 2
+_EXACT = Net(cosine=0.25)
+_SLIPS = Net(cosine=0.3, slack=2, slips=True)
+# A number may be a sum that was worked out.
+_WORKED = Net(cosine=0.6, slack=1, by_structure=True)
 _CLAIMS_WITH_SLIPS = 2
 
 
 class Search:
     def __init__(self, index: Index, query: Query) -> None:
-        self._index, self._query = index, query
+        self.index, self.query = index, query
         self.budget = Budget(MAX_STEPS)
         claims = {claim.key: claim for statement in query.statements for claim in statement}
         self._cleared = {
@@ -78,11 +82,15 @@ class Search:
                     matches.append(match._replace(target=claim))
                     floor = max(floor, match.evidence - margin)
         exact = [match for match in matches if match.to_the_letter and match.evidence >= ENOUGH]
-        if not slips or any(match.pattern.general or match.pattern.physical for match in exact):
+        if not slips or any(m.pattern.general or m.pattern.physical or m.pattern.mistake for m in exact):
             return matches
+        if any(
+            match.pattern.general and match.evidence >= AMPLE and _only_renames(match) for match in matches
+        ):
+            return matches  # it is right in other letters, though it is one slip from another formula
         if exact:  # a² − b² = c² is a formula of its own, but more often a slip in a better-known one
             return matches + [
-                m for m in self._with_slips(claims, ENOUGH) if m.pattern.general and _is_literal(m)
+                m for m in self._with_slips(claims, ENOUGH) if m.pattern.general and m.is_literal
             ]
         return matches + self._with_slips(claims, max([SUGGESTIVE, *(match.evidence for match in matches)]))
 
@@ -98,57 +106,69 @@ class Search:
     def _with_slips(self, claims: list[Term], floor: float) -> list[Match]:
         matches = []
         for claim in claims[:_CLAIMS_WITH_SLIPS]:
-            kind = kind_of(claim)
-            least = floor + SLIP - SLIP_TO_THE_LETTER
-            for pattern in self._candidates(
-                kind, claim, _SLIP_CANDIDATES, least, _OPERATORS_IN_A_SLIP, _SLIP_COSINE
-            ):
+            shelf, least = self.index.shelves[kind_of(claim)], floor + SLIP - SLIP_TO_THE_LETTER
+            for pattern in shelf.candidates(claim, self._vectors[claim.key], _SLIP_CANDIDATES, least, _SLIPS):
                 match = Unifier(pattern, self.budget, floor - SLIP_TO_THE_LETTER, slips=True).best(claim)
-                if match and match.state.slips and not self._index.concepts[pattern.concept].basic:
-                    match = match._replace(evidence=match.evidence + SLIP_TO_THE_LETTER * _is_literal(match))
+                is_plain_notation = pattern.on_sight and self.index.concepts[pattern.concept].basic
+                if match and match.state.slips and not is_plain_notation:
+                    match = match._replace(evidence=match.evidence + SLIP_TO_THE_LETTER * match.is_literal)
                     matches += [match] if match.evidence >= floor else []
                     floor = max(floor, match.evidence - MARGIN_OF_SLIPS)
         return matches
 
     def nearest(self, claim: Term) -> list[Pattern]:
         """The patterns that LSI alone proposes, unchecked."""
-        return self._index.shelves[kind_of(claim)].nearest(self._vectors[claim.key], _LOOKALIKE_CANDIDATES)
+        return self.index.shelves[kind_of(claim)].nearest(self._vectors[claim.key], _LOOKALIKE_CANDIDATES)
 
     def parts(self) -> Iterator[list[Match]]:
         """Each part's matches, one for each place where it is written."""
-        for first, *others in self._query.subexpressions.values():
+        for first, *others in self.query.subexpressions.values():
             count = _PART_CANDIDATES + 2 * min(len(first.args) - 1, 5)  # a long product has room for more
             for pattern in self._candidates(kind_of(first), first, count, ENOUGH_FOR_A_PART):
                 if match := self._check(pattern, first, ENOUGH_FOR_A_PART, part=True):
                     again = (self._check(pattern, other, ENOUGH_FOR_A_PART, part=True) for other in others)
                     yield [match, *filter(None, again)]
 
-    def _candidates(
-        self, kind: Kind, term: Term, count: int, floor: float, slack: int = 0, cosine: float = _COSINE
-    ) -> list[Pattern]:
-        return self._index.shelves[kind].candidates(
-            term, self._vectors[term.key], count, floor, slack=slack, cosine=cosine
-        )
+    def _candidates(self, kind: Kind, term: Term, count: int, floor: float) -> list[Pattern]:
+        shelf = self.index.shelves[kind]
+        found = shelf.notations(term) + shelf.candidates(term, self._vectors[term.key], count, floor, _EXACT)
+        if kind != "cleared" and _is_worked(term):
+            (structure,) = self.index.structure_space.project([structure_features(term)])
+            alike = shelf.candidates(term, structure, count, floor, _WORKED)
+            found += [pattern for pattern in alike if not any(pattern is other for other in found)]
+        return found
 
     def _check(self, pattern: Pattern, term: Term, floor: float, *, part: bool = False) -> Match | None:
         return Unifier(pattern, self.budget, floor).best(term, part=part) if pattern.ideal >= floor else None
 
 
-def _is_literal(match: Match) -> bool:
-    """Whether the form's letters, three or more, are all there as the form has them."""
-    bindings = match.state.bindings
-    return len(bindings) == len(match.pattern.variables) > 2 and all(
-        key == term.key for key, term in bindings.items()
-    )
+def _only_renames(match: Match) -> bool:
+    return all(term.spelling for term in match.state.bindings.values())
+
+
+def _is_worked(term: Term) -> bool:
+    """Whether numbers stand for most letters, which LSI then cannot count."""
+    leaves = [node for node in term.walk() if node.source and not node.args]
+    letters = {leaf.key for leaf in leaves if leaf.op == "letter"}
+    return sum(leaf.op == "number" for leaf in leaves) >= max(2, len(letters))
 
 
 def _bonus(match: Match, *, simple: bool) -> float:
-    """For a whole in the form's own letters: all of them, or all that numbers have not replaced."""
+    """For a whole in the form's usual letters: all of them, or all that numbers have not replaced."""
     if match.to_the_letter:
         return TO_THE_LETTER
     letters = {key: term for key, term in match.state.bindings.items() if term.value is None}
-    if not letters or any(key != term.key for key, term in letters.items()):
+    if not letters or not all(share and share > USUAL for share in agreements(match.pattern, letters)):
         return 0
-    if len(letters) > 1:
-        return WORKED * simple
-    return CALCULATED * all(match.pattern.variables[key].use == "subject" for key in letters)
+    variables = match.pattern.variables
+    others = [
+        (variables[key], term.spelling) for key, term in letters.items() if variables[key].use != "subject"
+    ]
+    if not others:
+        return CALCULATED
+    is_worked = 1 < len(letters) < len(match.state.bindings)
+    # In f(k) = 4k − 1, the k is no slope, though some books call it that.
+    own = all(
+        written and written.stem.lower() == usual.spellings[0].stem.lower() for usual, written in others
+    )
+    return WORKED * (simple and is_worked and own)

@@ -3,31 +3,42 @@
 import pickle
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.annotate.binding import least_cost, stems_of
 from engine.annotate.lsi import Vectors
-from engine.annotate.outline import PRODUCT, outline_of, shape
+from engine.annotate.outline import NEVER_LACKING, PRODUCT, outline_of, shape
 from engine.annotate.pattern import Pattern, is_relation
 from engine.notation.meaning.term import Term
 
 # Added to a cosine. LSI counts letters, which a general form does not care about, and counts all of a
 # product, of which a form known on sight is a small part.
 _GENERAL = 0.15
+_ALL_LETTERS = 0.15
 _LACKING = 0.05
 # Added to the rank: of the patterns that could match, the larger and the equally long ones do so more often.
 _REACH = 0.025
 _SAME_SUMMANDS = 0.15
 
 
+class Net(NamedTuple):
+    """How wide to search: the least `cosine`, and how many of a pattern's operators may be lacking."""
+
+    cosine: float
+    slack: int = 0
+    slips: bool = False
+    by_structure: bool = False
+
+
 class Shelf:
-    def __init__(self, patterns: Sequence[Pattern], vectors: Vectors) -> None:
+    def __init__(self, patterns: Sequence[Pattern], vectors: Vectors, structures: Vectors) -> None:
         # Each pattern stays pickled until it is a candidate, so that a cold start unpacks only a few.
         self._stored = [pickle.dumps(pattern) for pattern in patterns]
         self._unpacked: dict[int, Pattern] = {}
-        self._vectors = vectors
+        self._vectors, self._structures = vectors, structures
         outlines = [outline_of(pattern.term) for pattern in patterns]
         self._needs = np.array([outline.needs for outline in outlines], np.uint64)
         # An unwritten 1 can stand for a leaf, and a series can be written out less far.
@@ -41,7 +52,15 @@ class Shelf:
             np.float32,
         )
         self._head_starts = np.array([_GENERAL * (p.general + p.on_sight) for p in patterns], np.float32)
+        self._ideals = np.array([pattern.ideal - 0.01 for pattern in patterns], np.float32)
+        self._on_sight = np.array([pattern.on_sight for pattern in patterns], np.bool)
         self._letters = _letter_evidence(patterns)
+        self._is_right = np.array([not pattern.mistake for pattern in patterns], np.bool)
+        self._is_ranked = np.array([not pattern.notation for pattern in patterns], np.bool)
+        self._notations: defaultdict[str, list[int]] = defaultdict(list)
+        for place, pattern in enumerate(patterns):
+            for sign in _signs_of(pattern) if pattern.notation else ():
+                self._notations[sign].append(place)
 
     def __len__(self) -> int:
         return len(self._stored)
@@ -55,28 +74,49 @@ class Shelf:
         """The patterns that LSI puts nearest."""
         return [self[place] for place in _top(self._vectors @ vector, count).tolist()]
 
-    def candidates(
-        self, target: Term, vector: Vectors, count: int, floor: float, *, slack: int = 0, cosine: float = -1
-    ) -> list[Pattern]:
-        """The nearest patterns that could match with `floor` evidence. `slack` operators may be lacking."""
+    def notations(self, target: Term) -> list[Pattern]:
+        """Notation is looked up by its sign, since LSI would mostly count what it is applied to."""
+        sign = target.spelling.stem if target.op == "call" and target.spelling else target.op
+        return [self[place] for place in self._notations.get(sign, ())]
+
+    def candidates(self, target: Term, vector: Vectors, count: int, floor: float, net: Net) -> list[Pattern]:
+        """The nearest patterns that could match with `floor` evidence."""
         outline = outline_of(target)
         reach = self._in_foreign_letters.copy()
         for stem in stems_of(target):
             if holders := self._letters.get(stem):
                 reach[holders[0]] += holders[1]
-        fits = (reach >= floor) & (self._leaves <= outline.leaves + slack)
-        if not slack and not is_relation(target):
+        fits = self._is_ranked & (reach >= floor) & (self._leaves <= outline.leaves + net.slack)
+        if net.slips:
+            fits &= self._is_right
+        elif not is_relation(target):
             fits &= (self._roots == outline.root) | (self._roots == PRODUCT)
         if len(self._shapes):
             fits &= self._shapes == shape(target)
         places = np.flatnonzero(fits)
-        lacking = np.bitwise_count(self._needs[places] & np.uint64(~outline.offers & (1 << 64) - 1))
-        possible = (lacking <= slack) & (self._summands[places] <= outline.summands + bool(slack))
+        missing = self._needs[places] & np.uint64(~outline.offers & (1 << 64) - 1)
+        lacking = np.bitwise_count(missing)
+        possible = (lacking <= net.slack) & (missing & np.uint64(NEVER_LACKING) == 0)
+        possible &= self._summands[places] <= outline.summands + net.slips
         places = places[possible]
-        cosines = self._vectors[places] @ vector + self._head_starts[places] - _LACKING * lacking[possible]
-        promise = cosines + _REACH * np.minimum(reach[places], 20) * (not slack)
+        vectors = self._structures if net.by_structure else self._vectors
+        cosines = (
+            vectors[places] @ vector
+            + self._head_starts[places] * (not net.slips)
+            - _LACKING * lacking[possible]
+        )
+        cosines += _ALL_LETTERS * (
+            (reach[places] >= self._ideals[places]) & (self._on_sight[places] | net.slips)
+        )
+        promise = cosines + _REACH * np.minimum(reach[places], 20) * (not net.slips)
         best = _top(promise + _SAME_SUMMANDS * (self._summands[places] == outline.summands), count)
-        return [self[place] for place in places[best[cosines[best] >= cosine]].tolist()]
+        return [self[place] for place in places[best[cosines[best] >= net.cosine]].tolist()]
+
+
+def _signs_of(notation: Pattern) -> set[str]:
+    if notation.term.op == "call" and (head := notation.variables.get(notation.term.args[0].key)):
+        return {spelling.stem for spelling in head.spellings}
+    return {notation.term.op}
 
 
 def _letter_evidence(patterns: Sequence[Pattern]) -> dict[str, tuple[NDArray[np.intp], Vectors]]:

@@ -26,6 +26,8 @@ def match_sum(
     surplus = len(target.summands) - len(summands)
     open_ended = any(term.op == DOTS.op for term in summands)
     takes_rest = summands[-1].op == "letter" and unifier.pattern.general
+    if open_ended and pattern.args[-1].op != DOTS.op == target.summands[-1].op:
+        return  # a series that never ends is no polynomial
     if surplus < -unifier.slips and not open_ended:
         return
     if surplus > unifier.slips and not (part or open_ended or takes_rest):
@@ -87,6 +89,8 @@ class _Sum:
         elif self._open_ended:
             yield from self._unifier.charge(state, _UNCHECKED_TERM * len(left))
         elif self._part:
+            if all(term.value is not None for term in state.bindings.values()):
+                return  # among enough numbers, some fit anything
             yield from self._unifier.charge(state._replace(spare=left), _SOME_OF_A_SUM)
         elif len(left) == 1:
             yield from self._unifier.slip(state, Slip(("none", "term"), None, left[0]), _EXTRA_TERM)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, permutations
 from typing import NamedTuple
 
-from engine.annotate.binding import binding_cost, is_entangled, least_cost, stems_of
+from engine.annotate.binding import binding_cost, is_entangled, is_written_as, least_cost, stems_of
 from engine.annotate.evidence import SLIP, USUAL_ALTERNATIVES, own_weight
 from engine.annotate.pattern import Pattern, is_relation
 from engine.annotate.products import Product, same_number
@@ -27,6 +27,7 @@ _TERMS_MOVED = 0.6
 _ALL_SIGNS_CHANGED = 0.8
 _OTHER_LIMITS = 0.4
 _UNSAID_LETTER = 0.6
+_ANY_SQUARE = 2.5  # for an xⁿ, since squares are everywhere
 _TRIFLE = 0.2
 
 _CONFUSABLE = (
@@ -38,8 +39,9 @@ _INTERCHANGEABLE = {
     ("integral", "loop integral"): 0.3, ("loop integral", "integral"): 1.5, ("<", "≤"): 0.3, ("≤", "<"): 0.3,
     ("transpose", "adjoint"): 0.5, ("=", "∼"): 0.8, ("∼", "="): 1.0, ("list", "commutator"): 0.2,
     ("conjugate", "bar"): 0.2, ("bar", "conjugate"): 0.2, ("⇒", "→"): 0.0, ("→", "⇒"): 0.0,
-    ("∩", "∧"): 0.3, ("∪", "∨"): 0.3,
+    ("∩", "∧"): 0.3, ("∪", "∨"): 0.3, ("abs", "length"): 0.0, ("length", "abs"): 0.0,
 }  # fmt: skip
+_BARS = ("abs", "length")
 _WITH_SOFT_LIMITS = ("sum", "product", "union", "intersection", "maximum", "minimum", "argmax", "argmin")
 
 
@@ -48,6 +50,14 @@ class Match(NamedTuple):
     target: Term
     state: State
     evidence: float
+
+    @property
+    def is_literal(self) -> bool:
+        """Whether the form's letters, three or more, are all there as the form has them."""
+        bindings = self.state.bindings
+        return len(bindings) == len(self.pattern.variables) > 2 and all(
+            key == term.key for key, term in bindings.items()
+        )
 
     @property
     def to_the_letter(self) -> bool:
@@ -70,6 +80,8 @@ class Unifier:
         self, target: Term, *, part: bool = False, bindings: dict[str, Term] | None = None
     ) -> Match | None:
         """With `part`, some of the target's summands or factors are enough."""
+        if self.pattern.notation and not is_written_as(self.pattern, target):
+            return None
         found, variables, stems = None, self.pattern.variables, stems_of(target)
         # What a variable must lose anyway is charged at once, so that hopeless branches end early.
         self._prepaid = (
@@ -156,6 +168,10 @@ class Unifier:
                         yield from self.bind(pattern, target, state, extra=_NEGATED_LETTER)
                 return
             yield from self.bind(pattern, target, state)
+            if self.may_slip(state) and pattern.key != target.key and target.key in self.pattern.variables:
+                # One of the form's letters in another's place, as in z = (x − σ)/μ.
+                for bound in self.bind(pattern, pattern, state):
+                    yield from self.slip(bound, Slip((pattern.key, target.key), pattern, target), _TRIFLE)
             return
         value = state.bindings.get(pattern.key, pattern)
         if value.key == target.key or _same_quantity(value, target):
@@ -184,7 +200,8 @@ class Unifier:
                 pattern, lambda leaf: state.bindings[leaf.key].value if leaf.key in state.bindings else None
             )
             if value is not None and same_number(value.real, target.value):
-                yield from self.charge(state, own_weight(pattern))
+                # Small whole numbers may add up by chance.
+                yield from self.charge(state, own_weight(pattern) * (target.value % 1 == 0))
         elif self.may_slip(state) and len(pattern.args) == 2:
             yield from match_sum(self, pattern, target, state)
             yield from self._sum_for_product(pattern, target, state)
@@ -220,9 +237,12 @@ class Unifier:
 
     def operator(self, pattern: Term, target: Term, state: State) -> Iterator[State]:
         """Any operator that is no sum, product or numeric power."""
+        if pattern.op == target.op == "^" and target.value is not None and not target.args[1].source:
+            return  # the ½ of √3 is no exponent that was written
         if len(pattern.args) == len(target.args):
             if pattern.op == target.op:
-                yield from self._same_operator(pattern, target, state)
+                is_square = target.as_power[1] == 2 and self.is_free(pattern.args[1], state)
+                yield from self._same_operator(pattern, target, state.plus(_ANY_SQUARE * is_square))
             elif (cost := _INTERCHANGEABLE.get((pattern.op, target.op))) is not None:
                 yield from self._same_operator(pattern, target, state.plus(cost))
             elif self.slips and any(pattern.op in group and target.op in group for group in _CONFUSABLE):
@@ -236,7 +256,7 @@ class Unifier:
         ):
             for slipped in self.slip(state, Slip((pattern.op, "none"), pattern, target), own_weight(pattern)):
                 yield from self._as_bare(operand, target, slipped)
-        if pattern.op == "abs" and self.pattern.physical and target.op != "abs":
+        if pattern.op in _BARS and self.pattern.physical and target.op not in _BARS:
             # Physics often leaves out the bars of a magnitude.
             yield from self.unify(pattern.args[0], target, state.plus(own_weight(pattern)))
 
@@ -253,7 +273,7 @@ class Unifier:
             for inner in self.arguments(pattern.args[:2], target.args[:2], state):
                 with_limits = next(self.arguments(pattern.args[2:], target.args[2:], inner), None)
                 yield with_limits or inner.plus(_OTHER_LIMITS)
-        elif pattern.op == "abs" and target.args[0].op == "+":
+        elif pattern.op in _BARS and target.args[0].op == "+":
             yield from self.unify(pattern.args[0], target.args[0], state)
             yield from self.unify(pattern.args[0], opposite(target.args[0]), state)
         else:

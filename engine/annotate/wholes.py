@@ -8,7 +8,6 @@ from engine.annotate.binding import agreements
 from engine.annotate.differences import describe_slip, false_arithmetic, swapped_letters
 from engine.annotate.evidence import AMPLE, ENOUGH, REARRANGED, USUAL
 from engine.annotate.finding import Finding, leaves_of
-from engine.annotate.index import Index
 from engine.annotate.pattern import is_relation
 from engine.annotate.search import MARGIN, MARGIN_OF_SLIPS, Search
 from engine.annotate.unify import Match
@@ -26,14 +25,12 @@ _NO_HINTS = frozenset(
 )
 
 
-def name_wholes(
-    index: Index, search: Search, claims: Iterable[Term], words: str, *, slips: bool = True
-) -> list[Finding]:
+def name_wholes(search: Search, claims: Iterable[Term], words: str, *, slips: bool = True) -> list[Finding]:
     """Best first. Beside the best, only names with nearly as much evidence are shown."""
     hints = _stems(words)
     best: dict[str, Finding] = {}
     for match in search.wholes(claims, MARGIN + _HINT * bool(hints), slips=slips):
-        concept = index.concepts[match.pattern.concept]
+        concept = search.index.concepts[match.pattern.concept]
         finding = _finding(concept, match, match.evidence + _HINT * _is_hinted(concept, hints))
         if not _is_worth_showing(match, finding.evidence):
             continue
@@ -73,6 +70,8 @@ def name_by_value(claims: Iterable[Term], parts: Iterable[Finding]) -> list[Find
 
 def _is_worth_showing(match: Match, evidence: float) -> bool:
     """Short of enough evidence, only where every letter is a usual one."""
+    if match.pattern.mistake:
+        return evidence > ENOUGH
     if match.state.slips and evidence < _LEAST_SHARE_WITH_A_SLIP * match.pattern.ideal:
         return False
     shares = agreements(match.pattern, match.state.bindings)
@@ -81,7 +80,7 @@ def _is_worth_showing(match: Match, evidence: float) -> bool:
     if evidence >= ENOUGH + bool(match.state.slips):
         return True
     letters = [share for share in shares if share is not None]
-    if len(letters) < len(shares):  # numbers have been put in
+    if any(term.value is not None for term in match.state.bindings.values()):
         subject_named = any(
             v.use == "subject" and v.worth >= 2 and match.state.bindings[key].spelling
             for key, v in match.pattern.variables.items()
@@ -95,7 +94,8 @@ def _is_worth_showing(match: Match, evidence: float) -> bool:
 def _rank(finding: Finding) -> tuple[bool, float, int]:
     """A concept in whose own form the formula is written goes before one that it can be rearranged to."""
     match, doubt = finding.match, 0.0
-    if match and match.to_the_letter and match.pattern.kind != "cleared" and not finding.difference:
+    is_as_listed = match and (match.pattern.mistake or not finding.difference)
+    if match and match.to_the_letter and match.pattern.kind != "cleared" and is_as_listed:
         doubt = -ENOUGH
     elif match and match.pattern.kind == "cleared":
         doubt = REARRANGED
@@ -118,7 +118,7 @@ def _finding(concept: Concept, match: Match, evidence: float) -> Finding:
     finding = Finding(concept, (match.target,), evidence, True, match)
     if match.state.slips:
         return replace(finding, difference=describe_slip(match))
-    if difference := swapped_letters(match) or false_arithmetic(match.target):
+    if difference := match.pattern.mistake or swapped_letters(match) or false_arithmetic(match.target):
         return replace(finding, difference=difference)
     if (evidence < ENOUGH or _is_mostly_foreign(match)) and not concept.basic:
         return replace(finding, difference="has this shape, but so have other formulas")

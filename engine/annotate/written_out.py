@@ -1,25 +1,75 @@
-"""Sees a function where it is written out: over h, `(x + h)² − x²` is `f(x + h) − f(x)`."""
+"""Sees the general form in a formula that is written out in full.
 
+Over h, `(x + h)² − x²` is `f(x + h) − f(x)`. `3 + 6 + 12 + …` is `∑ rᵏ`, and `(2 + 5 + 8)/3` is `∑ xᵢ/n`.
+The letters that this brings in have no source.
+"""
+
+import cmath
+import math
 import zlib
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
 
 from engine.notation.meaning.evaluate import evaluate
-from engine.notation.meaning.term import Spelling, Term, add, letter, multiply, negate, rewrite
+from engine.notation.meaning.term import (
+    DOTS,
+    ONE,
+    UNSAID,
+    ZERO,
+    Spelling,
+    Term,
+    add,
+    coefficient,
+    letter,
+    multiply,
+    negate,
+    power,
+    reciprocal,
+    rewrite,
+)
 
-FUNCTION = letter(Spelling("f"))
+_FUNCTION, _RATIO, _INDEX, _COUNT = (letter(Spelling(stem)) for stem in "frkn")
+_VALUE = letter(Spelling("x", sub="k"))
+_INFINITY = Term("sign ∞")
+_FEWEST_LIKE_TERMS = 3
 
 
-def with_functions(term: Term) -> Term:
-    """The term itself, unless it divides some function's change by the step that makes it."""
-    return rewrite(term, _quotient) if "+(" in term.key and ",-1)" in term.key else term
+def in_general_form(term: Term) -> Term:
+    """The term itself, if nothing in it is written out."""
+    return rewrite(term, _general_form) if "+(" in term.key or "sum(" in term.key else term
 
 
-def _quotient(term: Term) -> Term | None:
-    if term.op != "*" or len(term.args) != 2:
+def _general_form(term: Term) -> Term | None:
+    match term.op:
+        case "*":
+            found = _quotient(term) or _mean(term)
+        case "+":
+            found = _geometric_terms(term.args) or _like_terms(term.args)
+        case "sum":
+            found = _geometric_sum(*term.args)
+        case _:
+            return None
+    return found and found.at(term.source or tuple(term.nodes()))
+
+
+def _value(term: Term, **fixed: float) -> complex | None:
+    """At an arbitrary value of each letter, except those `fixed` by their keys."""
+    return evaluate(
+        term,
+        lambda leaf: (
+            fixed.get(leaf.key, 1 + zlib.crc32(leaf.key.encode()) / 2**32) if leaf.op == "letter" else None
+        ),
+    )
+
+
+def _quotient(product: Term) -> Term | None:
+    """Some function's change, divided by the step that makes it."""
+    if len(product.args) != 2:
         return None
-    top, bottom = term.args
+    top, bottom = product.args
     step, exponent = bottom.as_power
     if top.op == "+" and step.op == "letter" and exponent == -1 and (change := _change(top, step)):
-        return multiply((change, bottom)).at(term.source)
+        return multiply((change, bottom))
     return None
 
 
@@ -28,21 +78,76 @@ def _change(difference: Term, step: Term) -> Term | None:
     inner = (node for summand in moved for node in summand.walk() if node.op == "+" and len(node.args) == 2)
     point = next((node for node in inner if any(part.key == step.key for part in node.args)), None)
     unmoved = [summand for summand in difference.args if summand not in moved]
-    if not point or not unmoved or not _vanishes(difference, step):
+    if not point or not unmoved:
+        return None
+    if (without_step := _value(difference, **{step.key: 0})) is None or abs(without_step) > 1e-9:
         return None
     start = next((part for part in point.args if part.key != step.key), step)
-    after, before = (Term("call", (FUNCTION, argument)) for argument in (point, start))
+    after, before = (Term("call", (_FUNCTION, argument)) for argument in (point, start))
     sides = (after.at(tuple(add(moved).nodes())), negate(before).at(tuple(add(unmoved).nodes())))
     return add(sides).at(difference.source)
 
 
-def _vanishes(difference: Term, step: Term) -> bool:
-    """With no step, at an arbitrary value of each other letter."""
+def _mean(product: Term) -> Term | None:
+    """Some numbers, or some quantities, added up and divided by their count."""
+    others = [factor for factor in product.args if factor.value is None]
+    if len(others) != 1 or others[0].op != "+":
+        return None
+    values = others[0].args
+    alike = all(value.op == "number" for value in values) or all(value.spelling for value in values)
+    if not alike or not math.isclose(coefficient(product.args) * len(values), 1):
+        return None
+    return multiply((Term("sum", (_VALUE, _INDEX, ONE, _COUNT)), reciprocal(_COUNT)))
 
-    def value_of(leaf: Term) -> float | None:
-        if leaf.op != "letter":
+
+def _geometric_terms(summands: Sequence[Term]) -> Term | None:
+    """Without dots it takes numbers with a power to see, or four: x² + 2x + 4 has a common ratio too."""
+    first = list(takewhile(lambda summand: summand.op != DOTS.op, summands))
+    if len(first) == len(summands):
+        has_power = any(node.as_power[1] > 1 for node in first[-1].walk())
+        if any(summand.value is None for summand in first) or not (has_power or len(first) > 3):
             return None
-        return 0 if leaf.key == step.key else 1 + zlib.crc32(leaf.key.encode()) / 2**32
+    if len(first) < _FEWEST_LIKE_TERMS or not _has_common_ratio([_value(summand) for summand in first]):
+        return None
+    return _geometric_series(_INFINITY if summands[-1].op == DOTS.op else _COUNT)
 
-    value = evaluate(difference, value_of)
-    return value is not None and abs(value) < 1e-9
+
+def _geometric_sum(body: Term, index: Term, _: Term, upper: Term) -> Term | None:
+    subscripts = "".join(node.spelling.sub for node in body.walk() if node.spelling)
+    if not index.spelling or index.spelling.stem.lower() in subscripts:
+        return None
+    if not _has_common_ratio([_value(body, **{index.key: k}) for k in (2, 3, 4, 5)]):
+        return None
+    return _geometric_series(_INFINITY if upper.key == _INFINITY.key else _COUNT)
+
+
+def _has_common_ratio(values: Sequence[complex | None]) -> bool:
+    ratios = [after / before for before, after in pairwise(values) if before and after]
+    return len(ratios) == len(values) - 1 and all(
+        cmath.isclose(ratio, ratios[0]) and not math.isclose(abs(ratio), 1) for ratio in ratios
+    )
+
+
+def _geometric_series(upper: Term) -> Term:
+    return Term("sum", (power(_RATIO, _INDEX), _INDEX, ZERO, upper))
+
+
+def _like_terms(summands: Sequence[Term]) -> Term | None:
+    """Terms that differ only in their numbers and subscripts are a sum over the first."""
+    shown = [summand for summand in summands if summand.op != DOTS.op]
+    first = shown[0] if len(shown) >= _FEWEST_LIKE_TERMS else None
+    if not first or not first.args or (first.op == "*" and not any(f.args or f.spelling for f in first.args)):
+        return None
+    outline = _without_particulars(first)
+    if any(_without_particulars(summand) != outline for summand in shown[1:]):
+        return None
+    return Term("sum", (first, UNSAID, UNSAID, UNSAID))
+
+
+def _without_particulars(term: Term) -> str:
+    if term.op in ("letter", "index") and term.spelling:
+        return term.spelling.prefix + term.spelling.stem
+    base, exponent = term.as_power
+    if base is not term:
+        return f"{_without_particulars(base)}^{exponent}"
+    return f"{term.op}({','.join(map(_without_particulars, term.args))})"

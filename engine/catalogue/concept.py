@@ -23,6 +23,14 @@ class Role:
 
 
 @dataclass(frozen=True, slots=True)
+class Mistake:
+    """A wrong form that students often write. `difference` ends the sentence "Resembles …, which …"."""
+
+    form: str
+    difference: str
+
+
+@dataclass(frozen=True, slots=True)
 class Concept:
     name: str
     field: str
@@ -31,10 +39,12 @@ class Concept:
     aliases: tuple[str, ...]
     letters: tuple[Quantity, ...]
     roles: tuple[Role, ...]
+    mistakes: tuple[Mistake, ...]
     article: str
     identity: bool
     general: bool
     basic: bool
+    ordered: bool
     place: str
 
     @property

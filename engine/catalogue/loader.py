@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from engine.catalogue.concept import Concept, Quantity, Role
+from engine.catalogue.concept import Concept, Mistake, Quantity, Role
 from engine.errors import CatalogueError
 
 FIELDS = Path(__file__).parent / "fields"
 MAX_NAME_LENGTH = 70
 
 _KEYS = {
-    "meaning": str, "forms": list, "aliases": list, "letters": dict, "roles": list,
-    "article": str, "identity": bool, "general": bool, "basic": bool,
+    "meaning": str, "forms": list, "aliases": list, "letters": dict, "roles": list, "mistakes": dict,
+    "article": str, "identity": bool, "general": bool, "basic": bool, "ordered": bool,
 }  # fmt: skip
 _HEADER = re.compile(r"""\s*\[\s*["']?(.+?)["']?\s*\]\s*(?:#.*)?""")
 _MEANING_AND_UNIT = re.compile(r"(.*?)(?:\s+\[([^\[\]]+)\])?", re.DOTALL)
@@ -79,10 +79,12 @@ def _concept(name: str, entry: object, field: str, place: str) -> Concept:
         aliases=_texts(entry.get("aliases", []), "aliases"),
         letters=tuple(_quantity(*item) for item in entry.get("letters", {}).items()),
         roles=tuple(map(_role, entry.get("roles", []))),
+        mistakes=tuple(Mistake(*_texts([*item], "mistakes")) for item in entry.get("mistakes", {}).items()),
         article=entry.get("article", name),
         identity=entry.get("identity", False),
         general=entry.get("general", False),
         basic=entry.get("basic", False),
+        ordered=entry.get("ordered", False),
         place=place,
     )
 

@@ -12,6 +12,7 @@ _FUNCTIONS: dict[str, Callable[..., complex]] = {
     "^": pow,
     "e": lambda: math.e,
     "abs": abs,
+    "length": abs,
     "!": lambda n: math.gamma(n.real + 1),
     "binomial": lambda n, k: math.gamma(n.real + 1) / math.gamma(k.real + 1) / math.gamma((n - k).real + 1),
     "cot": lambda x: 1 / cmath.tan(x),

@@ -30,6 +30,7 @@ from engine.notation.meaning.tokens import (
     core,
     is_letter,
     is_number,
+    is_vector,
     scripts,
     sign,
     significant,
@@ -84,12 +85,35 @@ def _operand(parser: Parser, row: Row, start: int) -> tuple[Term, int]:
                 "binomial", (parser.expression(node.sub or node.sup), parser.expression(chosen))
             ), end + 1
         return _operand(parser, row, end)
+    if scientific := _scientific(parser, row, start):
+        return scientific, start + 3
+    if binomial := _stacked_binomial(parser, node, following):
+        return binomial, end
     if word_end := _word_end(parser, row, start):
         name = Symbol(spelled(tuple(map(core, row[start:word_end]))), "name")
         node, end = Scripts(name, *scripts(row[word_end - 1])), word_end
     elif following and (prefix := _increment(parser, node, following)):
         return _lettered(parser, row, following, end + 1, prefix)
     return _lettered(parser, row, node, end, "")
+
+
+def _scientific(parser: Parser, row: Row, start: int) -> Term | None:
+    """`6.67 × 10⁻¹¹` is one number."""
+    match row[start : start + 3]:
+        case (Symbol(role="number") as digits, Symbol(text="×" | "·" | "∗"), Scripts() as scale):
+            if text(core(scale)) == "10" and not scale.sub:
+                value = multiply(_atom(parser, node) for node in (digits, scale)).value
+                return None if value is None else number(value, parser.dimensions.get(scale, ""))
+    return None
+
+
+def _stacked_binomial(parser: Parser, node: Node, following: Node | None) -> Term | None:
+    """A column of two is a binomial coefficient under an n or before another factor, and else a vector."""
+    match node:
+        case Fenced(open="(", body=(Table(rows=((top,), (bottom,))),)):
+            if spelled(top) in ("n", "N") or (following and not sign(following)):
+                return Term("binomial", (parser.expression(top), parser.expression(bottom)))
+    return None
 
 
 def _increment(parser: Parser, node: Node, following: Node) -> str:
@@ -139,7 +163,7 @@ def _lettered(parser: Parser, row: Row, node: Node, end: int, prefix: str) -> tu
         called = Term("call", (term, *arguments), term.spelling)
     if len(sup) == 1 and (order := brackets(sup[0])):
         called = derivative(called, UNSAID, parser.expression(order.body))
-    elif spelled(sup) == "−1":
+    elif spelled(sup) == "−1" and term.key != "'e":
         called = Term("inverse", (called,))
     else:
         called = _superscripted(parser, called, sup)
@@ -179,7 +203,8 @@ def _is_call(parser: Parser, head: Node, following: Node) -> bool:
     if len(body) == 1 and is_letter(body[0]) and not scripts(body[0])[1]:
         return True
     primed = spelled(scripts(head)[1]).startswith("′")
-    likely = primed or text(symbol) in parser.functions or (len(body) == 1 and is_number(body[0]))
+    is_function = text(symbol) in parser.functions and not scripts(following)[1]  # not in f(x − μ)²
+    likely = primed or is_function or (len(body) == 1 and is_number(body[0]))
     return likely != parser.flips("calls")
 
 
@@ -207,8 +232,10 @@ def _subscripted(parser: Parser, term: Term, sub: Row) -> Term:
     if term.op == "derivative" and term.spelling:
         inner = _subscripted(parser, term.args[0], sub)
         return Term(term.op, (inner, *term.args[1:]), term.spelling._replace(sub=spelled(sub)))
-    if term.op == "abs":
-        return term if spelled(sub) == "2" else Term("norm", (*term.args, parser.expression(sub)))
+    if term.op in ("abs", "length"):
+        if spelled(sub) == "2":
+            return Term("length", term.args, term.spelling)
+        return Term("norm", (*term.args, parser.expression(sub)))
     if term.op != "letter" or not term.spelling:
         return term
     if term.spelling.stem in parser.fields and set(written := spelled(sub)) <= set("xyzt"):
@@ -237,7 +264,7 @@ def _superscripted(parser: Parser, term: Term, sup: Row) -> Term:
     if written in vocabulary.ADORNMENTS and term.value is None and not is_euler:
         return _adorned(Term(vocabulary.ADORNMENTS[written], (term,)), term, written)
     if term.op == "letter" and not is_euler and _is_label(sup):
-        return _subscripted(parser, term, sup)
+        return _subscripted(parser, term, label.body if (label := brackets(sup[0])) else sup)
     return power(EULER if is_euler else term, parser.expression(sup))
 
 
@@ -261,7 +288,7 @@ def _is_label(sup: Row) -> bool:
 def _atom(parser: Parser, node: Node) -> Term:
     match node:
         case Symbol():
-            return _symbol(node).at((node,))
+            return _symbol(node, parser.dimensions.get(node, "")).at((node,))
         case Accent():
             return _accented(parser, node)
         case Scripts():
@@ -293,11 +320,11 @@ def _atom(parser: Parser, node: Node) -> Term:
     return term
 
 
-def _symbol(symbol: Symbol) -> Term:
+def _symbol(symbol: Symbol, dimension: str) -> Term:
     name = symbol.text.strip()
     if symbol.role == "number":
         try:
-            return number(float(name))
+            return number(float(name), dimension)
         except ValueError:
             return Term("opaque")
     if symbol.role == "opaque":
@@ -329,7 +356,8 @@ def _fenced(parser: Parser, fenced: Fenced) -> Term:
     if op := vocabulary.BRACKETS.get(pair):
         if body.op == "matrix":
             return Term("det", (body,))
-        return Term(op, (body,), body.spelling if op == "abs" else None)
+        op = "length" if op == "abs" and all(map(is_vector, fenced.body)) else op
+        return Term(op, (body,), body.spelling if op in ("abs", "length") else None)
     if pair == "⟨⟩":
         if body.op in ("list", "given"):
             return Term("inner", body.args)
@@ -343,5 +371,5 @@ def _fenced(parser: Parser, fenced: Fenced) -> Term:
         and [factor.op for factor in body.args] == ["number"] * 2
         and sign(fenced.body[0])
     ):
-        return number(body.value)  # (−3) is one number
+        return number(body.value, body.args[1].dimension)  # (−3) is one number
     return body

@@ -7,7 +7,18 @@ from typing import TYPE_CHECKING
 
 from engine.notation.layout import Fenced, Fraction, Node, Row
 from engine.notation.meaning import vocabulary
-from engine.notation.meaning.term import EULER, HOLE, ONE, UNSAID, Term, derivative, number, power
+from engine.notation.meaning.term import (
+    EULER,
+    HOLE,
+    ONE,
+    UNSAID,
+    Spelling,
+    Term,
+    derivative,
+    letter,
+    number,
+    power,
+)
 from engine.notation.meaning.tokens import (
     brackets,
     core,
@@ -42,6 +53,8 @@ def read_operator(parser: Parser, row: Row, start: int) -> tuple[Term, int] | No
     if name in vocabulary.FUNCTIONS and start + 1 < len(row):
         return _function(parser, row, start)
     symbol = text(core(node))
+    if symbol in ("E", "𝔼") and "∼" in spelled(scripts(node)[0]) and start + 1 < len(row):
+        return _expectation(parser, row, start)
     if symbol in ("∇", "∂", "□", "◻") or _is_nabla_with_arrow(node):
         return _differential_operator(parser, row, start)
     if (
@@ -52,6 +65,14 @@ def read_operator(parser: Parser, row: Row, start: int) -> tuple[Term, int] | No
         operand, end = _next_factor(parser, row, start + 1 + (text(row[start + 1]) == "Δ"))
         return Term("laplacian", (Term("laplacian", (operand,)),)), end
     return None
+
+
+def _expectation(parser: Parser, row: Row, start: int) -> tuple[Term, int]:
+    """`E_{x∼p}` is an operator, with or without brackets after it."""
+    end = start + 2 if isinstance(row[start + 1], Fenced) else len(row)
+    spelling = Spelling("E")
+    head = letter(spelling).at(row[start : start + 1])
+    return Term("call", (head, parser.expression(row[start + 1 : end])), spelling), end
 
 
 def _is_nabla_with_arrow(node: Node) -> bool:
@@ -169,6 +190,8 @@ def _leibniz(parser: Parser, row: Row, start: int, fraction: Fraction) -> tuple[
     end = start + 1
     if len(top) > 1:
         term = parser.signed(top[1:])
+        if term.op == "letter" and end < len(row) and _is_a_point(parser, row[end]):
+            term, end = Term("call", (term, parser.expression((row[end],))), term.spelling), end + 1
     elif end < len(row) and not isinstance(row[end], Fenced):
         term, end = parser.signed(row[end:]), len(row)
     else:
@@ -181,6 +204,11 @@ def _leibniz(parser: Parser, row: Row, start: int, fraction: Fraction) -> tuple[
             variable, order = base, exponent if scripts(top[0])[1] else ONE
         term = derivative(term, variable, order)
     return term, end
+
+
+def _is_a_point(parser: Parser, node: Node) -> bool:
+    """Whether a bracket after `df/dx` says where it is taken, as `(x₀)` does and `(x − x₀)` does not."""
+    return isinstance(node, Fenced) and node.open == "(" and bool(parser.expression(node.body).spelling)
 
 
 def _contracts(first: Node, second: Node) -> bool:

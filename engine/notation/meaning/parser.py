@@ -25,6 +25,7 @@ from engine.notation.meaning.term import (
 from engine.notation.meaning.tokens import (
     brackets,
     core,
+    dimensions,
     is_differential,
     is_integral,
     is_letter,
@@ -63,7 +64,9 @@ class Parser:
         self.words = reading.words
         self.doubts: set[Doubt] = set()
         self.groups: list[Term] = []
-        self.functions = _letters_used_as_functions(formula)
+        rows = [formula, *(row for node in walk(formula) for row in rows_of(node) if len(row) > 1)]
+        self.functions = _letters_used_as_functions(rows)
+        self.dimensions = {node: dimension for row in rows for node, dimension in dimensions(row).items()}
         self.fields = _fields(formula)
         self.increments = _increments(formula)
         self._flipped = reading.flipped
@@ -78,8 +81,12 @@ class Parser:
         if not row:
             return UNSAID
         levels = [_LEVEL[symbol] for node in row if (symbol := sign(node)) in _LEVEL]
-        term = self._infix(row, min(levels)) if levels and len(row) > 1 else self._sum(row)
-        return term.at(row)
+        if not levels or len(row) == 1:
+            return self._sum(row).at(row)
+        loosest = min(levels)
+        if vocabulary.INFIX_LEVELS[loosest] is vocabulary.RELATIONS and (joint := joint_of_relations(row)):
+            loosest = _LEVEL[joint]
+        return self._infix(row, loosest).at(row)
 
     def factor(self, row: Row, start: int) -> tuple[Term, int]:
         # Operators in a row, as in sin sin x, nest without any bracket that the layout's limit would count.
@@ -125,6 +132,8 @@ class Parser:
                 operator, dividing, at = symbol, symbol in vocabulary.DIVIDING, at + 1
                 continue
             factor, end = self.factor(row, at)
+            if operator in ("×", "·") and _is_scaled_vector(row[at - 2], row[at : at + 2]):
+                factor, end = self._product(row[at : at + 2]), at + 2
             if dividing:
                 # Juxtaposition binds tighter than a slash (h/mv), but not in a fraction of numbers (1/2 mv²).
                 dividing = not (operator and is_number(row[at]) and factors[-1].op == "number")
@@ -133,7 +142,8 @@ class Parser:
                 self.groups.append(multiply(divisor))
             elif operator and (op := self._special_product(operator, factors[-1], factor)):
                 left = factors.pop()
-                factors.append(Term(op, (left, factor), source=(*left.nodes(), *row[at - 1 : end])))
+                source = (*left.nodes(), *row[at - 1 : end])
+                factors.append(Term(op, (left, factor), source=source, verbatim=left.verbatim))
             elif factors and _awaits_operand(factors[-1]):
                 factors.append(_apply(factors.pop(), factor))
             else:
@@ -149,11 +159,14 @@ class Parser:
             return None
         if operator in "∘⊗":
             return operator
+        if operator == "⊙":
+            return None if self.flips("vectors") else operator
         if operator not in "·×":
             return None
         vectors = [any(map(is_vector, side.nodes())) or side.op in ("grad", "curl") for side in (left, right)]
         plain = all(side.spelling for side in (left, right))
-        if all(vectors) or (operator == "×" and any(vectors)):
+        is_unit_vector = right.spelling and right.spelling.accent == vocabulary.ACCENTS["hat"]
+        if all(vectors) or (any(vectors) and (operator == "×" or is_unit_vector)):
             return "cross" if operator == "×" else None if self.flips("vectors") else "dot"
         return ("cross" if operator == "×" else "dot") if plain and self.flips("vectors") else None
 
@@ -162,6 +175,27 @@ def relation(op: str, left: Term, right: Term) -> Term:
     if op in vocabulary.MIRRORED:
         return Term(vocabulary.MIRRORED[op], (right, left))
     return Term(op, (left, right))
+
+
+def joint_of_relations(row: Row) -> str | None:
+    """A ∨ or ∧ between whole relations, as in `x ∈ A ∨ x ∈ B`. It binds looser than they do."""
+    for joints in vocabulary.JOINTS:
+        pieces = list(split(row, lambda node: sign(node) in joints))  # noqa: B023
+        if len(pieces) > 1 and all(
+            any(sign(n) in vocabulary.RELATIONS for n in piece) for _, piece in pieces
+        ):
+            return next(iter(joints))
+    return None
+
+
+def _is_scaled_vector(left: Node, right: Row) -> bool:
+    """Whether the two nodes after a vector's × are one operand, as the mv of `r × mv` is."""
+    return (
+        len(right) == 2
+        and is_vector(left)
+        and is_letter(right[0])
+        and list(map(is_vector, right)) == [False, True]
+    )
 
 
 def _cuts(row: Row) -> Iterator[int]:
@@ -246,17 +280,18 @@ def _increments(formula: Row) -> frozenset[str]:
     return vocabulary.INCREMENTS
 
 
-def _letters_used_as_functions(formula: Row) -> set[str]:
+def _letters_used_as_functions(rows: list[Row]) -> set[str]:
     """Letters that are functions wherever a bracket follows them in this formula."""
-    plainly_applied, bare = set(), set()
-    for whole_row in (formula, *(row for node in walk(formula) for row in rows_of(node) if len(row) > 1)):
-        row = significant(whole_row)
-        following: Node | None
-        for node, following in zip(row, (*row[1:], None), strict=False):
+    plainly_applied, applied_to_a_number, bare = set(), set(), set()
+    for row in map(significant, rows):
+        for before, node, following in zip((None, *row), row, (*row[1:], None), strict=False):
             if not isinstance(symbol := core(node), Symbol) or symbol.role != "letter":
                 continue
             if not following or not (fenced := brackets(following)):
-                bare.add(symbol.text)
+                if not before or text(core(before)) not in vocabulary.DIFFERENTIALS:
+                    bare.add(symbol.text)
             elif len(fenced.body) == 1 and is_letter(fenced.body[0]) and text(fenced.body[0]) != symbol.text:
                 plainly_applied.add(symbol.text)
-    return plainly_applied | (vocabulary.FUNCTION_LETTERS - bare)
+            elif len(fenced.body) == 1 and is_number(fenced.body[0]):
+                applied_to_a_number.add(symbol.text)
+    return plainly_applied | ((vocabulary.FUNCTION_LETTERS | applied_to_a_number) - bare)

@@ -7,7 +7,7 @@ from itertools import combinations
 from engine.notation.layout import Accent, Fenced, Node, Row, Space, Symbol, Table
 from engine.notation.meaning import vocabulary
 from engine.notation.meaning.factors import Doubt
-from engine.notation.meaning.parser import Parser, Reading, relation
+from engine.notation.meaning.parser import Parser, Reading, joint_of_relations, relation
 from engine.notation.meaning.term import UNSAID, Term
 from engine.notation.meaning.tokens import is_number, sign, significant, split, trimmed
 
@@ -130,7 +130,7 @@ def _may_divide(node: Node) -> bool:
 
 def _statement(parser: Parser, row: Row) -> Statement:
     pieces = list(split(row, _is_relation))
-    if len(pieces) == 1 or any(sign(node) in _ARROWS for node in row):
+    if len(pieces) == 1 or any(sign(node) in _ARROWS for node in row) or joint_of_relations(row):
         term = parser.expression(row)
         if term.op == "⇔" and len(term.args) == 2:
             return Statement(row, term.args, (Term("=", term.args, source=row),))

@@ -33,10 +33,10 @@ class Term:
     `key` is equal for terms that differ only in order and notation. `value` is set for plain numbers
     and their products and powers. `spelling` is set for what can pass as one letter: `x`, `ψ(x, t)`,
     `a_{n+1}`. `source` is where the term stands, and `verbatim` says that those nodes spell it exactly,
-    which the `r²` of `1/r²` does not do for `r⁻²`.
+    which the `r²` of `1/r²` does not do for `r⁻²`. A number with a unit has a `dimension`.
     """
 
-    __slots__ = ("args", "key", "op", "source", "spelling", "value", "verbatim")
+    __slots__ = ("args", "dimension", "key", "op", "source", "spelling", "value", "verbatim")
 
     def __init__(
         self,
@@ -47,6 +47,7 @@ class Term:
         key: str = "",
         source: Row = (),
         verbatim: bool = False,
+        dimension: str = "",
     ) -> None:
         self.op = op
         self.args = args
@@ -55,6 +56,7 @@ class Term:
         self.key = key or _key(self)
         self.source = source
         self.verbatim = verbatim
+        self.dimension = dimension
 
     def __repr__(self) -> str:
         return self.key
@@ -64,7 +66,7 @@ class Term:
         return Term, (self.op, self.args, self.spelling, self.value, self.key)
 
     def at(self, source: Row, *, verbatim: bool = True) -> Term:
-        return Term(self.op, self.args, self.spelling, self.value, self.key, source, verbatim)
+        return Term(self.op, self.args, self.spelling, self.value, self.key, source, verbatim, self.dimension)
 
     def walk(self) -> Iterator[Term]:
         pending = [self]
@@ -80,6 +82,10 @@ class Term:
         else:
             for argument in self.args:
                 yield from argument.nodes()
+
+    @property
+    def has_letters(self) -> bool:
+        return "'" in self.key
 
     @property
     def factors(self) -> tuple[Term, ...]:
@@ -117,8 +123,8 @@ def coefficient(factors: Iterable[Term]) -> float:
     return math.prod(factor.value for factor in factors if factor.value is not None)
 
 
-def number(value: float) -> Term:
-    return Term("number", value=value)
+def number(value: float, dimension: str = "") -> Term:
+    return Term("number", value=value, dimension=dimension)
 
 
 def letter(spelling: Spelling) -> Term:
@@ -146,12 +152,15 @@ def multiply(terms: Iterable[Term]) -> Term:
         flat = tuple(factor for term in terms for factor in term.factors)
         return Term("*", flat, value=coefficient(flat))
     # Beside letters, a fraction of numbers such as 4/3 is one coefficient.
-    return Term("*", tuple(f for term in terms for f in (term.factors if term.value is None else (term,))))
+    lettered = any(term.has_letters for term in terms)
+    kept_whole = [lettered and term.value is not None for term in terms]
+    groups = ((term,) if whole else term.factors for term, whole in zip(terms, kept_whole, strict=True))
+    return Term("*", tuple(factor for group in groups for factor in group))
 
 
 def negate(term: Term) -> Term:
     if term.op == "number" and term.value is not None:
-        return number(-term.value).at(term.source, verbatim=False)
+        return number(-term.value, term.dimension).at(term.source, verbatim=False)
     factors = term.factors
     for place, factor in enumerate(factors):
         if factor.op == "number" and factor.value == -1:
@@ -169,7 +178,8 @@ def power(base: Term, exponent: Term) -> Term:
     scale = exponent.value
     if scale is None or base.op == EULER.op:
         return Term("^", (base, exponent))
-    if base.op == "*" and base.value is None and (scale % 1 == 0 or coefficient(base.args) > 0):
+    # A fraction of numbers is one letter's value in (1/3)², and two letters' under a root.
+    if base.op == "*" and (coefficient(base.args) > 0 if scale % 1 else base.value is None):
         return multiply(_raised(factor, scale) for factor in base.args)
     if base.op == "^" and base.value is None:
         inner, first = base.args

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from engine.notation.layout import Accent, Fenced, Node, Row, Scripts, Space, Symbol, walk
 from engine.notation.meaning import vocabulary
+from engine.notation.meaning.units import UNITS, dimension_of
 
 
 def core(node: Node) -> Node:
@@ -86,21 +87,35 @@ def split(row: Row, divides: Callable[[Node], bool]) -> Iterator[tuple[Node | No
 def significant(row: Row) -> Row:
     """The row without spaces, units after numbers, and the brackets of `(mod n)`."""
     kept: list[Node] = []
-    in_unit = False
-    for place, node in enumerate(row):
-        if isinstance(node, Space):
-            continue
-        if in_unit or (kept and is_number(core(kept[-1]))):
-            joins_units = (
-                in_unit and sign(node) in ("/", "·") and any(map(_is_unit, row[place + 1 : place + 2]))
-            )
-            if in_unit := _is_unit(node) or joins_units:
-                continue
+    for node, _ in _with_units(row):
         if isinstance(node, Fenced) and (body := _without_spaces(node.body)) and sign(body[0]) == "mod":
             kept += body
         else:
             kept.append(node)
     return tuple(kept)
+
+
+def dimensions(row: Row) -> dict[Node, str]:
+    """For each of a row's numbers that has a unit, the unit's dimension."""
+    return {node: dimension_of("*".join(map(_unit_text, unit))) for node, unit in _with_units(row) if unit}
+
+
+def _with_units(row: Row) -> Iterator[tuple[Node, Row]]:
+    row, at = _without_spaces(row), 0
+    while at < len(row):
+        end = at + 1
+        while end < len(row) and is_number(core(row[at])):
+            joins_units = end > at + 1 and sign(row[end]) in ("/", "·")
+            if not any(map(_is_unit, row[end + joins_units : end + joins_units + 1])):
+                break
+            end += 1 + joins_units
+        yield row[at], row[at + 1 : end]
+        at = end
+
+
+def _unit_text(node: Node) -> str:
+    exponent = spelled(scripts(node)[1]).replace("−", "-")
+    return text(core(node)).strip() + (f"^{exponent}" if exponent else "")
 
 
 def trimmed(row: Row) -> Row:
@@ -118,9 +133,10 @@ def _without_spaces(row: Row) -> Row:
 
 
 def _is_unit(node: Node) -> bool:
+    """Upright after a number, these are units and not letters."""
     symbol = core(node)
     return (
         isinstance(symbol, Symbol)
         and (symbol.role in ("name", "text") or symbol.font == "upright")
-        and symbol.text.strip().partition("/")[0] in vocabulary.UNITS
+        and symbol.text.strip().partition("/")[0] in UNITS
     )

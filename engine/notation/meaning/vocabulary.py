@@ -13,6 +13,7 @@ RELATIONS = _table({
     "⇌": "⇌ ⇄ ⇋",
 })  # fmt: skip
 MIRRORED = {">": "<", "≥": "≤", "⊃": "⊂"}
+JOINTS = _table({"∨": "∨ or OR"}), _table({"∧": "∧ and AND"})
 
 # Loosest first. Sums and then products bind tighter than all of these.
 INFIX_LEVELS = (
@@ -24,8 +25,7 @@ INFIX_LEVELS = (
     _table({"ratio": ": ∶"}),
     _table({"↔": "↔ ⟷"}),
     _table({"→": "→ ⟶ ↦"}),
-    _table({"∨": "∨ or OR"}),
-    _table({"∧": "∧ and AND"}),
+    *JOINTS,
     _table({"∪": "∪", "∖": "∖ \\"}),
     _table({"∩": "∩"}),
     _table({"⊕": "⊕ ⊻ xor XOR"}),
@@ -63,7 +63,7 @@ STEMS = _table({
     "l": "ℓ", "ℏ": "ħ", "const": "constant const. Const",
 })  # fmt: skip
 # Letters that are functions when a bracket follows, unless the formula also uses them bare.
-FUNCTION_LETTERS = frozenset("fgΓζδφΦψΨOΘ")
+FUNCTION_LETTERS = frozenset("fgΓζδσφΦψΨOΘ")
 TENSOR_INDICES = frozenset("μναβρσλ")
 
 ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "check": "\u030c", "breve": "\u0306"}
@@ -71,13 +71,8 @@ TIME_DERIVATIVES = {"dot": 1, "ddot": 2, "dddot": 3}
 PRIMES = {"′": 1, "″": 2, "‴": 3, "'": 1}
 ADORNMENTS = _table({"transpose": "T ⊤ ⊺", "conjugate": "* ∗ ⋆", "adjoint": "†"})
 DEGREES = frozenset("∘°")
-BRACKETS = {"||": "abs", "‖‖": "abs", "⌊⌋": "floor", "⌈⌉": "ceiling"}
+BRACKETS = {"||": "abs", "‖‖": "length", "⌊⌋": "floor", "⌈⌉": "ceiling"}
 
-# Upright after a number, these are units and not letters.
-UNITS = frozenset(
-    """m cm mm km nm μm s ms min h hr kg g mg N kN J kJ MJ eV keV MeV W kW V kV A mA Ω C μC F μF H T Wb Hz
-    kHz MHz K Pa kPa atm mol L mL M rad ft in lb mi cal kcal dB""".split()  # noqa: SIM905
-)
 # Words that introduce a condition or a next step.
 CONNECTIVES = frozenset(
     "for if when where with otherwise else then so thus hence since as all such that given iff".split()  # noqa: SIM905

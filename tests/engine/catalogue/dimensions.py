@@ -58,4 +58,4 @@ def dimension(term, units):
         return product((inner[0], 1), (LENGTH, -LENGTHS_LOST[term.op]))
     if term.op in ("integral", "loop integral"):
         return product((inner[0], 1), (inner[1], 1))
-    return inner[0] if term.op in ("sum", "abs", "call", "index", "conjugate") else None
+    return inner[0] if term.op in ("sum", "abs", "length", "call", "index", "conjugate") else None

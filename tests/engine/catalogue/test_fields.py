@@ -8,6 +8,7 @@ import pytest
 
 from engine.annotate.compiler import Compiler
 from engine.annotate.index import load_index
+from engine.annotate.names import find_names
 from engine.annotate.query import read_query
 from engine.annotate.search import Search
 from engine.annotate.wholes import name_wholes
@@ -42,11 +43,20 @@ def test_every_form_finds_its_own_concept(field):
     for concept, _ in concepts_of(field):
         for form in concept.forms:
             query = read_query(read_latex(form), index.words)
-            found = name_wholes(index, Search(index, query), query.statements[0], "")
+            found = name_wholes(Search(index, query), query.statements[0], "")
             if not any(whole.concept is concept and not whole.match.state.slips for whole in found):
                 instead = [f"{whole.name} {whole.evidence:.1f}" for whole in found]
                 faults.append(f"{concept.name}: {form} gives {instead}")
     report(faults)
+
+
+def test_every_mistake_resembles_its_concept():
+    index = load_index()
+    mistakes = [(concept, mistake) for concept in index.concepts for mistake in concept.mistakes]
+    for concept, mistake in mistakes:
+        first = find_names(index, read_latex(mistake.form))[0]
+        assert (first.name, first.difference) == (concept.name, mistake.difference)
+    assert len(mistakes) >= 30
 
 
 @every_field
@@ -100,7 +110,7 @@ def test_physical_laws_balance_in_dimensions():
     for concept, compiler in (entry for field in FIELDS for entry in concepts_of(field)):
         for pattern in compiler.patterns() if any(letter.unit for letter in concept.letters) else ():
             units = {key: variable.unit for key, variable in pattern.variables.items()}
-            if pattern.kind == "relation" and all(units.values()):
+            if pattern.kind == "relation" and not pattern.mistake and all(units.values()):
                 try:
                     checked += dimension(pattern.term, units) is not None
                 except UnbalancedError as error:
