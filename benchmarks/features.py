@@ -8,7 +8,7 @@ import re
 import sys
 import tempfile
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -23,9 +23,12 @@ from engine.notation.latex import read_latex
 from engine.notation.write_mathml import write_mathml
 from engine.notation.write_text import write_text
 from tests.formulabel.processes import read_until, running
+from tests.loopback.scene import File, Question
 
 # An interface answers a request, and gives the seconds that took and its largest process's peak megabytes.
 Interface = Callable[[Request], Awaitable[tuple[float, int]]]
+# What a user does in a chat.
+Act = Callable[[], Question]
 
 _COLD_RUN = """
 import pathlib, sys
@@ -37,10 +40,7 @@ sys.exit(status)
 
 
 def features(traffic: Traffic) -> dict[str, Callable[[], Request]]:
-    def polynomial(terms: int) -> str:
-        return "y=" + "+".join(
-            f"{traffic.random.randint(2, 99)}x^{{{power}}}" for power in range(terms, 0, -1)
-        )
+    polynomial = traffic.polynomial
 
     def content_mathml(terms: int) -> str:
         term = "<apply><times/><cn>{}</cn><apply><power/><ci>x</ci><cn>{}</cn></apply></apply>"
@@ -73,6 +73,42 @@ def features(traffic: Traffic) -> dict[str, Callable[[], Request]]:
         "Photo, 63 megapixels": picture(lambda: traffic.photo(9200, 6900)),
         "Search, a name": lambda: Request("formulas", traffic.term()),
         "Search, 10 names": lambda: Request("formulas", " ".join(traffic.term() for _ in range(10))[:200]),
+    }
+
+
+def chat_features(traffic: Traffic) -> dict[str, Callable[[Person], Awaitable[Act]]]:
+    """Each prepares what is then timed."""
+
+    async def command(name: str, person: Person) -> Act:
+        return partial(person.ask, Request(name))
+
+    async def send(make: Callable[[], list[File]], person: Person) -> Act:
+        return partial(person.platform.say, person.user, person.platform.direct(person.user), files=make())
+
+    async def button(label: str, make: Callable[[], Request], person: Person) -> Act:
+        while True:
+            asked = await person.ask(make()).answered()
+            if any(label in shown for shown in asked.buttons):
+                return partial(person.platform.press, person.user, asked, label)
+
+    async def suggestions(person: Person) -> Act:
+        return partial(person.platform.complete, person.user, traffic.term()[:6])
+
+    def text_file() -> list[File]:
+        return [File("message.txt", write_mathml(read_latex(traffic.polynomial(200))).encode())]
+
+    def album() -> list[File]:
+        return [File("snip.png", traffic.snip()) for _ in range(10)]
+
+    return {
+        "`/help`": partial(command, "help"),
+        "`/settings`": partial(command, "settings"),
+        "Suggestions": suggestions,
+        "Explain": partial(button, "Explain", lambda: Request("annotate", traffic.formula())),
+        "Copy MathML": partial(button, "MathML", lambda: Request("annotate", traffic.formula())),
+        "More results": partial(button, "More results", lambda: Request("formulas", traffic.term())),
+        "A file of MathML, 200 terms": partial(send, text_file),
+        "10 snips at once": partial(send, album),
     }
 
 
@@ -134,7 +170,11 @@ class Terminal:
 
 
 async def through(person: Person, bot: psutil.Process, request: Request) -> tuple[float, int]:
-    return await measured(bot, lambda: person.ask(request).answered())
+    return await measured(bot, partial(answered, partial(person.ask, request)))
+
+
+async def answered(act: Act) -> None:
+    await act().answered()
 
 
 async def run(repeats: int) -> None:
@@ -156,13 +196,32 @@ async def run(repeats: int) -> None:
         for interface in interfaces.values():
             await interface(Request("annotate", picture=traffic.snip()))
             await interface(Request("formulas", traffic.term()))
-        print(f"| Input | {' | '.join(interfaces)} |\n|---|{'--:|' * len(interfaces)}")
+        print_heading("Input", interfaces)
         for name, make in features(traffic).items():
-            cells = []
-            for interface in interfaces.values():
-                seconds, megabytes = zip(*[await interface(make()) for _ in range(repeats)], strict=True)
-                cells.append(f"{1000 * median(seconds):.0f} ms, {max(megabytes)} MB")
-            print(f"| {name} | {' | '.join(cells)} |", flush=True)
+            print_row(
+                name, [[await interface(make()) for _ in range(repeats)] for interface in interfaces.values()]
+            )
+        print_heading("In chats only", ("Discord", "Telegram"))
+        for name, prepare in chat_features(traffic).items():
+            print_row(
+                name,
+                [
+                    [await measured(bot, partial(answered, await prepare(person))) for _ in range(repeats)]
+                    for person in (on_discord, on_telegram)
+                ],
+            )
+
+
+def print_heading(title: str, columns: Collection[str]) -> None:
+    print(f"\n| {title} | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
+
+
+def print_row(name: str, cells: Sequence[Sequence[tuple[float, int]]]) -> None:
+    written = (
+        f"{1000 * median(seconds for seconds, _ in cell):.0f} ms, {max(peak for _, peak in cell)} MB"
+        for cell in cells
+    )
+    print(f"| {name} | {' | '.join(written)} |", flush=True)
 
 
 def main() -> None:

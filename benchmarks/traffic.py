@@ -35,6 +35,9 @@ class Traffic:
     def formula(self) -> str:
         return next(self._formulas)
 
+    def polynomial(self, terms: int) -> str:
+        return "y=" + "+".join(f"{self.random.randint(2, 99)}x^{{{power}}}" for power in range(terms, 0, -1))
+
     def term(self) -> str:
         return self.random.choice(self._concepts).name
 
