@@ -42,6 +42,8 @@ SUBSCRIPTS = dict(
 
 RELATIONS = frozenset("=≠<>≤≥≈≃≅≡≢∼∝≔≕≜≝≐≪≫≲≳∈∉∋⊂⊃⊆⊇⊊→←↔⇒⇐⇔↦⇌⇋⇄≺≻⪯⪰∤⊢⊨")
 INTEGRALS = frozenset("∫∬∭∮∯∰⨌")
+# From Cyrillic to Hangul, letters side by side are a word and no product. This holds their vowel marks too.
+WORDY_SCRIPTS = "\u0400-\u1cff\u3040-\ud7a3"
 # Their scripts stand below and above in a display.
 TAKES_LIMITS = frozenset([*"∑∏∐⋃⋂⋀⋁⨁⨂⨀⨄⨆", "lim", "limsup", "liminf", "max", "min", "sup", "inf"])
 

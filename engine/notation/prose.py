@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import Literal, TypeAlias
 
-from engine.notation.characters import GREEK, RELATIONS, role_of
+from engine.notation.characters import GREEK, RELATIONS, WORDY_SCRIPTS, role_of
 from engine.notation.typed_tokens import KEYWORDS, SIGN_WORDS
 from engine.notation.words import FILLERS, UNITS, is_word, split_run
 
@@ -16,7 +16,7 @@ _Kind: TypeAlias = Literal["maths", "word", "filler"]
 _BOUNDARY = re.compile(
     r"\\(?:begin|end)\b|\\\S|[:;]-?[()](?!\S)|[{}()\[\]]|\s+|(?<=[a-z]{3}):(?![=\s/])|(?<=[\u3000-\ud7a3])(?=[!-~])|(?<=[!-~])(?=[\u3000-\ud7a3\uff1f])"
 )
-_LETTERS = r"[^\W\d_]"
+_LETTERS = rf"(?:[{WORDY_SCRIPTS}]|[^\W\d_{WORDY_SCRIPTS}])"
 _WORD = re.compile(
     rf"[(\[\"“'‘¿¡*_]*({_LETTERS}+(?:['’]{_LETTERS}+|[-/ ]{_LETTERS}+)*)[)\]\"”'’*_]*[.,:;!?…？。]*"
 )
@@ -35,7 +35,7 @@ _DATE_OR_RANGE = re.compile(r"[\d.:]+(?:[-–/][\d.:]+)+")
 _LIST_MARK = re.compile(r"\s*(?:\(?(?:\d{1,2}|[a-h])\)|\d{1,2}\.|[>•]|Q\d*[.:])\s+(?=[\w\\(])(?=.*[=<>])")
 _EQUATION_NUMBER = re.compile(r"\s\s\(\d{1,3}(?:\.\d{1,3})?[a-z]?\)$")
 _FINAL_STOP = re.compile(
-    r"(?<![\\.=])(?<!= )(?<!\\right)(?<!\\right )(?:[.,;:]{0,2}[?？][?？!]{0,9}|[.,;:]{1,2})$"
+    r"(?<![\\.=])(?<!= )(?<!\\right)(?<!\\right )(?:[.,;:]{0,2}[?？؟][?？!]{0,9}|[.,;:]{1,2})$"
     r"|(?:(?<=\^[23])|(?<=[²³]))!{1,9}$"
 )
 _FINAL_DASH = re.compile(r" (?:<?-{1,3}|[–—←])$")

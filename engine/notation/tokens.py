@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from engine.notation.characters import SUBSCRIPTS, SUPERSCRIPTS, plain, role_of
+from engine.notation.characters import SUBSCRIPTS, SUPERSCRIPTS, WORDY_SCRIPTS, plain, role_of
 from engine.notation.layout import Accent, Font, Fraction, Node, Ornament, Role, Scripts, Space, Symbol
 from engine.notation.limits import MAX_NODES, too_many_nodes
 from engine.notation.words import CONNECTIVES, is_word, split_run
@@ -19,7 +19,7 @@ _MARKS: dict[Ornament, str] = {
 }  # fmt: skip
 ORNAMENTS = {mark: ornament for ornament, marks in _MARKS.items() for mark in marks}
 
-_PIECE = re.compile(r"[A-Za-zÀ-ÖØ-öø-ž]+|[\u0400-\u1cff\u3040-\ud7a3]+|[0-9]+(?:\.[0-9]+)?| +|.", re.DOTALL)
+_PIECE = re.compile(rf"[A-Za-zÀ-ÖØ-öø-ž]+|[{WORDY_SCRIPTS}]+|[0-9]+(?:\.[0-9]+)?| +|.", re.DOTALL)
 _TWO_WORDS = re.compile(r"[^\W\d_]{2}[.,:;]?[ '’-]+[^\W\d_]|[^\W\d_] +[^\W\d_]{2}|^[a-z]\.[a-z]\.$")
 _PROGRAMMERS_NAME = re.compile(r"[A-Za-z]{2}[A-Za-z0-9]*(?:_[A-Za-z0-9]{2,})+")
 _SPACED_NAMES = {

@@ -14,6 +14,7 @@ from engine.notation.characters import (
     SUBSCRIPTS,
     SUPERSCRIPTS,
     TAKES_LIMITS,
+    WORDY_SCRIPTS,
     plain,
     role_of,
 )
@@ -70,7 +71,7 @@ _TOKEN = re.compile(
     r"(?:[eE](?P<exponent>[-+−]?[0-9]{1,3})(?![\w.])"
     r"|(?P<cross>\s*[xX]\s*(?=10\s*(?:[\^⁰¹²³⁴-⁻]|\*\*))| +x +(?=\d)))?"
     r"|(?P<member>(?<=\w )in(?= [A-Zℕℤℚℝℂ\[({]))"
-    r"|(?P<run>[A-Za-zÀ-ÖØ-öø-ÿ]+(?![\u0300-\u036f\u20d0-\u20ff])|[\u0400-\u04ff]+)"
+    rf"|(?P<run>[A-Za-zÀ-ÖØ-öø-ÿ]+(?![\u0300-\u036f\u20d0-\u20ff])|[{WORDY_SCRIPTS}]+)"
     rf"|(?<![\w)])(?P<degree>[{_RAISED}]{{1,4}})√"
     rf"|(?P<raised>[{_RAISED}]+)|(?P<lowered>[{_LOWERED}]+)|(?P<power>\*\*)"
     rf"|(?P<sign>{'|'.join(re.escape(sign) for sign in _SIGNS if not sign.isalpha())})"
