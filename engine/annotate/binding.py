@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from engine.annotate.evidence import USUAL, agreement, letter_worth
+from engine.annotate.evidence import OTHER_CASE, USUAL, agreement, letter_worth
 from engine.annotate.pattern import Pattern, Variable
 from engine.annotate.state import State
 from engine.notation.layout import Fenced, Scripts, Symbol
@@ -11,6 +11,8 @@ from engine.notation.meaning.term import Spelling, Term, negate
 from engine.notation.meaning.tokens import core, spelled, text
 from engine.notation.meaning.units import dimension_of_constant
 
+_AXES = Spelling("x"), Spelling("y")
+_RANDOM_VARIABLES = Spelling("X"), Spelling("Y")
 _OTHER_FUNCTION = 3.0
 _SAME_AS_ANOTHER = 2.0
 # The agreement of a sum of the quantity's own letters, and of a number in a unit of it.
@@ -19,37 +21,49 @@ _SAME_DIMENSION = 0.85
 
 
 def binding_cost(pattern: Pattern, variable: Variable, target: Term, bound: dict[str, Term]) -> float:
-    if target.op in ("…", "_", "±", "∓"):
-        return math.inf
-    if target.op == "e" and variable.spellings[0].stem in "xtu":
-        return math.inf  # eˣ is no xⁿ
+    if target.op in ("…", "_", "±", "∓") or (target.op == "e" and variable.spellings[0].stem in "xtu"):
+        return math.inf  # a sign is no quantity, and eˣ is no xⁿ
     if target.value is not None:
         return _number_cost(pattern, variable, target)
     twice = (_SAME_AS_ANOTHER + pattern.doubt) * any(other.key == target.key for other in bound.values())
-    is_letter = _passes_as_a_letter(variable, target)
-    if spelling := target.spelling if is_letter else _word(target):
-        share = agreement(variable.spellings, variable.meaning, spelling)
-        worth = min(variable.worth, letter_worth(spelling, measured=pattern.physical))
-        cost = twice + variable.worth - share * worth
-        if variable.use == "head" and share <= USUAL:
-            return math.inf if pattern.on_sight else cost + _OTHER_FUNCTION
-        if is_letter and share < 0.3:
-            return cost + _mismatch(pattern, variable, spelling) + (0.3 if target.op != "letter" else 0)
-        if is_letter or share > 0.8:
-            return cost
+    if target.spelling and _passes_as_a_letter(variable, target):
+        return twice + _letter_cost(pattern, variable, target, target.spelling)
+    if (word := _word(target)) and agreement(variable.spellings, variable.meaning, word) > 0.8:
+        return twice + _letter_cost(pattern, variable, target, word)
+    return twice + _expression_cost(pattern, variable, target)
+
+
+def _letter_cost(pattern: Pattern, variable: Variable, target: Term, spelling: Spelling) -> float:
+    if pattern.on_sight and variable.spellings[0].prefix == "Δ" != spelling.prefix:
+        return math.inf  # without its Δx, a Riemann sum is any weighted sum
+    share = agreement(variable.spellings, variable.meaning, spelling)
+    if (target.op == "call" and share <= OTHER_CASE) or (target.op == "length" and not pattern.physical):
+        share = 0  # f(x) is no force, and |s⃗| no side of a cone
+    cost = variable.worth - share * min(variable.worth, letter_worth(spelling, measured=pattern.physical))
+    if variable.use == "head" and share <= USUAL:
+        return math.inf if pattern.on_sight else cost + _OTHER_FUNCTION
+    if share < 0.3:
+        return cost + _mismatch(pattern, variable, spelling) + (0.3 if target.op != "letter" else 0)
+    return cost
+
+
+def _expression_cost(pattern: Pattern, variable: Variable, target: Term) -> float:
     if pattern.kind == "cleared" or variable.use in ("subject", "index", "head"):
         return math.inf
-    if pattern.physical and target.as_power[0].op == "letter":
+    base = target.as_power[0].spelling if target.op == "^" else None
+    if base and (
+        pattern.physical or (pattern.on_sight and not pattern.notation and base in variable.spellings)
+    ):
         return math.inf  # an r² where a law has r is another law, or a slip
     if variable.spellings[0].prefix == "Δ" and target.op != "+":
         return math.inf  # a change Δx can be written out only as a difference
     if pattern.general:
         if variable.use == "function" or pattern.notation:
-            return twice + variable.worth
-        return twice + variable.worth + (0.2 if pattern.identity else 0.3 if pattern.on_sight else 0.7)
+            return variable.worth
+        return variable.worth + (0.2 if pattern.identity else 0.3 if pattern.on_sight else 0.7)
     if _is_sum_of_its_kind(variable, target):
-        return twice + (1 - _OWN_SUM) * variable.worth
-    return twice + variable.worth + pattern.doubt + (2.5 if variable.use == "function" else 1.0)
+        return (1 - _OWN_SUM) * variable.worth
+    return variable.worth + pattern.doubt + (2.5 if variable.use == "function" else 1.0)
 
 
 @lru_cache(maxsize=16)
@@ -119,7 +133,8 @@ def is_written_as(notation: Pattern, target: Term) -> bool:
 def is_entangled(pattern: Pattern, state: State) -> bool:
     """Whether a letter stands for one quantity and also turns up in another.
 
-    `5x` is no coefficient of x, and three summands of a quartic are no quadratic.
+    `5x` is no coefficient of x, and three summands of a quartic are no quadratic. Nor may one coordinate be
+    a number while another varies: `x² + 3² = z²` is no circle.
     """
     if pattern.identity:
         return False
@@ -132,6 +147,13 @@ def is_entangled(pattern: Pattern, state: State) -> bool:
             held = (letters[node.key] for node in term.walk() if node.key in letters)
             if not all(_may_hold(pattern, variable, other) for other in held):
                 return True
+    is_fixed = {
+        term.value is not None
+        for variable, term in bound
+        if variable.use == "quantity" and variable.spellings[0] in _AXES
+    }
+    if len(is_fixed) > 1:
+        return True
     spare = state.spare if pattern.kind == "sum" and not pattern.on_sight else ()
     return any(node.key in letters for term in spare for node in term.walk())
 
@@ -147,6 +169,8 @@ def _may_hold(pattern: Pattern, variable: Variable, other: Variable) -> bool:
 def _number_cost(pattern: Pattern, variable: Variable, number: Term) -> float:
     if pattern.kind == "cleared" or variable.use in ("index", "head"):
         return math.inf
+    if variable.spellings[0] in _RANDOM_VARIABLES:
+        return math.inf  # or else P(x > 2) would be P(X < x)
     if number.dimension and variable.dimension not in ("", number.dimension):
         return math.inf
     if _is_measured(pattern, variable, number):

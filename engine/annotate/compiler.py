@@ -71,7 +71,8 @@ class Compiler:
         except EngineError as error:
             raise self._mistake(f"{latex}: {error}") from error
         meanings = [read_meaning(row, Reading(frozenset({"words"}), frozenset(self.words)))]
-        if "vectors" in meanings[0].doubts:
+        is_notation = all(_is_notation(claim) for said in meanings[0].statements for claim in said.claims)
+        if "vectors" in meanings[0].doubts and not is_notation:
             meanings.append(
                 read_meaning(row, Reading(frozenset({"words", "vectors"}), frozenset(self.words)))
             )
@@ -189,7 +190,11 @@ class Compiler:
 def _is_notation(term: Term) -> bool:
     """One operator on bare letters, such as a binomial coefficient, a curl or `P(A | B)`."""
     inner = (node for argument in term.args for node in argument.walk())
-    return term.op not in ("+", "*", "^") and all(node.op in ("letter", "given", "_") for node in inner)
+    return (
+        term.op not in ("+", "*", "^")
+        and not is_relation(term)
+        and all(node.op in ("letter", "given", "_") for node in inner)
+    )
 
 
 def _plain_calls(claim: Term) -> dict[str, Term]:

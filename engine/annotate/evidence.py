@@ -17,6 +17,7 @@ SUGGESTIVE = 4.3
 AMPLE = 9.0
 # A letter with this much agreement is a usual one for its quantity.
 USUAL = 0.7
+OTHER_CASE = 0.5  # G for g
 # A formula has many parts, and so many chances of a coincidence.
 ENOUGH_FOR_A_PART = 6.5
 SLIP = 2.0
@@ -30,7 +31,7 @@ WORKED = 3.0
 # The subject in its own letter and numbers for all else, as z = (77 − 80)/10.
 CALCULATED = 0.8
 # A form without a relation is in the catalogue because it is known on sight, and notation names itself.
-NAMED_PART = 2.0
+NAMED_PART = 2.2
 NOTATION = 4.9
 # One side of an identity or a balance says less alone.
 ONE_SIDE = 2.5
@@ -147,7 +148,7 @@ def _likeness(usual: Spelling, written: Spelling) -> float:
     if usual.stem == written.stem:
         share = 1.0
     elif usual.stem.casefold() == written.stem.casefold():
-        share = 0.9 if len(usual.stem) > 1 else 0.5
+        share = 0.9 if len(usual.stem) > 1 else OTHER_CASE
     elif usual.stem[0] == written.stem[0] == "[" or usual.stem == written.stem[0]:  # [A] and [B], V and Vmax
         share = 0.7
     else:

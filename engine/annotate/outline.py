@@ -25,6 +25,7 @@ class Outline(NamedTuple):
     offers: int
     leaves: int
     summands: int
+    factors: int
     root: int
 
 
@@ -55,6 +56,7 @@ def outline_of(term: Term) -> Outline:
         needs | _bits(needed + offered),
         leaves,
         summands,
+        sum(len(factor.factors) for factor in term.factors),
         zlib.crc32(ALIKE.get(term.op, term.op).encode()),
     )
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.annotate.binding import agreements
-from engine.annotate.evidence import ENOUGH, USUAL
+from engine.annotate.evidence import ENOUGH, OTHER_CASE, USUAL
 from engine.annotate.finding import Finding, leaves_of, matched_part
 from engine.annotate.pattern import is_relation
 from engine.annotate.roles import find_roles
@@ -17,6 +17,8 @@ MAX_PARTS = 7
 _ROOM_FOR_BASICS = 2
 _AGREEING = 0.72
 _AGREEING_PAIR = 0.8
+_BARE = 2.5
+_OWN_LETTER = 0.97
 _AGREEING_IF_STRONG = 0.45
 _STRONG = 11.0
 _STRONG_ON_SIGHT = 7.6
@@ -55,6 +57,12 @@ def _is_confirmed(match: Match) -> bool:
         return False
     if match.pattern.general:
         return True
+    if (
+        not match.pattern.on_sight
+        and match.pattern.structure < _BARE
+        and min(shares, default=1) < _OWN_LETTER
+    ):
+        return False  # not every ∂φ/∂t is an angular velocity
     if match.pattern.physical and match.pattern.structure < ENOUGH and _has_foreign_letter(match):
         return False  # (m₁ + m₂)gh is no μ(m₁ + m₂)g
     # With only two letters, other subscripts are other quantities: Q_h − Q_c is no Q₃ − Q₁.
@@ -64,7 +72,7 @@ def _is_confirmed(match: Match) -> bool:
 
 def _has_foreign_letter(match: Match) -> bool:
     letters = {key: term for key, term in match.state.bindings.items() if term.spelling}
-    return 0 in agreements(match.pattern, letters)
+    return any(share is not None and share <= OTHER_CASE for share in agreements(match.pattern, letters))
 
 
 def _is_strong(match: Match) -> bool:

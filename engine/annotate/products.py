@@ -214,6 +214,7 @@ class Product:
                     yield from self._step(rest, remaining, scale, inner)
         if (
             self._summand
+            and self._target.has_letters
             and unifier.pattern.general
             and len(self._pattern.factors) > 1
             and exponent in (1, -2)

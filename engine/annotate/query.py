@@ -56,9 +56,16 @@ def _statements(readings: list[Meaning]) -> list[list[Term]]:
     versions[1:] = sorted(versions[1:], key=lambda readings: -len(readings[0].row))
     statements, room = [], MAX_CLAIMS
     for statement in versions:
-        claims = list({claim.key: claim for version in statement for claim in version.claims}.values())[:room]
+        # In σ = 15/√25 = 3 two claims have one key, and the first shows the working.
+        distinct: dict[str, Term] = {}
+        for claim in (claim for version in statement for claim in version.claims):
+            distinct.setdefault(claim.key, claim)
+        claims = list(distinct.values())[:room]
         room -= len(claims)
         statements += [claims] if claims else []
+    if len(statements) in (2, 3) and all(claims[0].op == "=" for claims in statements):
+        # A system may have a name that none of its equations has.
+        statements[0].append(Term("∧", tuple(claims[0] for claims in statements)))
     return statements
 
 

@@ -36,8 +36,9 @@ _REARRANGED_CANDIDATES = 8
 _SLIP_CANDIDATES = 10
 _LOOKALIKE_CANDIDATES = 14
 _PART_CANDIDATES = 6
+_WORKED_CANDIDATES = 10
 # Hardly any real formula is further than this from a pattern that it matches.
-_EXACT = Net(cosine=0.25)
+_EXACT = Net(cosine=0.15)
 _SLIPS = Net(cosine=0.3, slack=2, slips=True)
 # A number may be a sum that was worked out.
 _WORKED = Net(cosine=0.6, slack=1, by_structure=True)
@@ -105,7 +106,7 @@ class Search:
 
     def _with_slips(self, claims: list[Term], floor: float) -> list[Match]:
         matches = []
-        for claim in claims[:_CLAIMS_WITH_SLIPS]:
+        for claim in (claim for claim in claims[:_CLAIMS_WITH_SLIPS] if claim.has_letters):
             shelf, least = self.index.shelves[kind_of(claim)], floor + SLIP - SLIP_TO_THE_LETTER
             for pattern in shelf.candidates(claim, self._vectors[claim.key], _SLIP_CANDIDATES, least, _SLIPS):
                 match = Unifier(pattern, self.budget, floor - SLIP_TO_THE_LETTER, slips=True).best(claim)
@@ -134,7 +135,7 @@ class Search:
         found = shelf.notations(term) + shelf.candidates(term, self._vectors[term.key], count, floor, _EXACT)
         if kind != "cleared" and _is_worked(term):
             (structure,) = self.index.structure_space.project([structure_features(term)])
-            alike = shelf.candidates(term, structure, count, floor, _WORKED)
+            alike = shelf.candidates(term, structure, min(count, _WORKED_CANDIDATES), floor, _WORKED)
             found += [pattern for pattern in alike if not any(pattern is other for other in found)]
         return found
 
@@ -150,7 +151,7 @@ def _is_worked(term: Term) -> bool:
     """Whether numbers stand for most letters, which LSI then cannot count."""
     leaves = [node for node in term.walk() if node.source and not node.args]
     letters = {leaf.key for leaf in leaves if leaf.op == "letter"}
-    return sum(leaf.op == "number" for leaf in leaves) >= max(2, len(letters))
+    return sum(leaf.op == "number" for leaf in leaves) >= max(1, len(letters))
 
 
 def _bonus(match: Match, *, simple: bool) -> float:

@@ -45,6 +45,7 @@ class Shelf:
         exact = np.array(["…" not in pattern.term.key for pattern in patterns])
         self._leaves = exact * np.array([o.leaves - 2 for o in outlines], np.int16)
         self._summands = exact * np.array([outline.summands for outline in outlines], np.int16)
+        self._factors = exact * np.array([_letter_factors(pattern.term) for pattern in patterns], np.int16)
         self._roots = np.array([outline.root for outline in outlines], np.uint32)
         self._shapes = np.array([shape(p.term) for p in patterns if p.kind == "cleared"], np.uint32)
         self._in_foreign_letters = np.array(
@@ -91,9 +92,12 @@ class Shelf:
             fits &= self._is_right
         elif not is_relation(target):
             fits &= (self._roots == outline.root) | (self._roots == PRODUCT)
+            fits &= self._factors <= outline.factors
         if len(self._shapes):
             fits &= self._shapes == shape(target)
         places = np.flatnonzero(fits)
+        if not len(places):
+            return []
         missing = self._needs[places] & np.uint64(~outline.offers & (1 << 64) - 1)
         lacking = np.bitwise_count(missing)
         possible = (lacking <= net.slack) & (missing & np.uint64(NEVER_LACKING) == 0)
@@ -111,6 +115,11 @@ class Shelf:
         promise = cosines + _REACH * np.minimum(reach[places], 20) * (not net.slips)
         best = _top(promise + _SAME_SUMMANDS * (self._summands[places] == outline.summands), count)
         return [self[place] for place in places[best[cosines[best] >= net.cosine]].tolist()]
+
+
+def _letter_factors(term: Term) -> int:
+    """Each of these needs a factor of the target, if only a number."""
+    return sum(factor.value is None for factor in term.factors)
 
 
 def _signs_of(notation: Pattern) -> set[str]:

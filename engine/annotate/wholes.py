@@ -19,6 +19,8 @@ MAX_WHOLES = 3
 _HINT = 1.5
 _LEAST_SHARE_WITH_A_SLIP = 0.5
 _TIE = 0.5
+_OWN_SHARE = 0.58
+_UNMISTAKABLE = 10.5
 _FOREIGN_LETTER = 1.0
 _NO_HINTS = frozenset(
     {"about", "does", "equation", "explain", "formula", "from", "mean", "this", "what", "with"}
@@ -51,6 +53,10 @@ def _rivals(finding: Finding, first: Finding) -> bool:
     if not any(agreements(finding.match.pattern, finding.match.state.bindings)):
         return False
     if finding.places[0] is not first.places[0]:
+        if not finding.places[0].has_letters or any(
+            side.value is not None for side in finding.places[0].args
+        ):
+            return False  # working out the numbers is no second formula
         return finding.evidence >= first.evidence - MARGIN
     if finding.match.pattern.kind == "cleared" != first.match.pattern.kind:
         return False
@@ -126,9 +132,15 @@ def _finding(concept: Concept, match: Match, evidence: float) -> Finding:
 
 
 def _is_mostly_foreign(match: Match) -> bool:
-    """A law of physics in mostly other letters is some other law, unless its structure is very rare."""
+    """In mostly other letters a law of physics is some other law, unless its structure is very rare.
+
+    So is the right side alone of any formula whose letters matter.
+    """
+    pattern = match.pattern
+    if not pattern.physical and (pattern.general or pattern.on_sight or is_relation(pattern.term)):
+        return False
     shares = [0.5 if share is None else share for share in agreements(match.pattern, match.state.bindings)]
-    return match.pattern.physical and 2 * sum(shares) < len(shares) and match.evidence < AMPLE
+    return sum(shares) < _OWN_SHARE * len(shares) and match.evidence < _UNMISTAKABLE
 
 
 def _stems(text: str) -> set[str]:

@@ -28,7 +28,7 @@ from engine.notation.meaning.term import (
     rewrite,
 )
 
-_FUNCTION, _RATIO, _INDEX, _COUNT = (letter(Spelling(stem)) for stem in "frkn")
+_FUNCTION, _POINT, _RATIO, _INDEX, _COUNT = (letter(Spelling(stem)) for stem in "fxrkn")
 _VALUE = letter(Spelling("x", sub="k"))
 _INFINITY = Term("sign ∞")
 _FEWEST_LIKE_TERMS = 3
@@ -36,13 +36,13 @@ _FEWEST_LIKE_TERMS = 3
 
 def in_general_form(term: Term) -> Term:
     """The term itself, if nothing in it is written out."""
-    return rewrite(term, _general_form) if "+(" in term.key or "sum(" in term.key else term
+    return rewrite(term, _general_form) if any(sign in term.key for sign in ("+(", "sum(", ".")) else term
 
 
 def _general_form(term: Term) -> Term | None:
     match term.op:
         case "*":
-            found = _quotient(term) or _mean(term)
+            found = _quotient(term) or _mean(term) or _geometric_mean(term)
         case "+":
             found = _geometric_terms(term.args) or _like_terms(term.args)
         case "sum":
@@ -63,29 +63,38 @@ def _value(term: Term, **fixed: float) -> complex | None:
 
 
 def _quotient(product: Term) -> Term | None:
-    """Some function's change, divided by the step that makes it."""
-    if len(product.args) != 2:
+    """Some function's change, divided by the step that makes it: h, or x − a."""
+    if len(product.args) != 2 or product.args[0].op != "+" or product.args[1].as_power[1] != -1:
         return None
     top, bottom = product.args
-    step, exponent = bottom.as_power
-    if top.op == "+" and step.op == "letter" and exponent == -1 and (change := _change(top, step)):
-        return multiply((change, bottom))
-    return None
-
-
-def _change(difference: Term, step: Term) -> Term | None:
-    moved = [summand for summand in difference.args if any(node.key == step.key for node in summand.walk())]
-    inner = (node for summand in moved for node in summand.walk() if node.op == "+" and len(node.args) == 2)
-    point = next((node for node in inner if any(part.key == step.key for part in node.args)), None)
-    unmoved = [summand for summand in difference.args if summand not in moved]
-    if not point or not unmoved:
+    step = bottom.as_power[0]
+    if step.op == "letter":
+        moving, at_rest = step, ZERO
+        points = _points_around(top, step)
+    elif step.op == "+" and len(step.args) == 2:
+        moving, at_rest = points = step.args[0], negate(step.args[1])
+    else:
         return None
-    if (without_step := _value(difference, **{step.key: 0})) is None or abs(without_step) > 1e-9:
+    moved = [summand for summand in top.args if any(node.key == moving.key for node in summand.walk())]
+    unmoved = [summand for summand in top.args if summand not in moved]
+    if not (
+        points and moved and unmoved and moving.op == "letter" and (at_rest is ZERO or at_rest.op == "letter")
+    ):
         return None
-    start = next((part for part in point.args if part.key != step.key), step)
-    after, before = (Term("call", (_FUNCTION, argument)) for argument in (point, start))
+    no_step = {moving.key: 0.0} if at_rest is ZERO else {moving.key: 1.5, at_rest.key: 1.5}
+    if (remainder := _value(top, **no_step)) is None or abs(remainder) > 1e-9:
+        return None
+    after, before = (Term("call", (_FUNCTION, point)) for point in points)
     sides = (after.at(tuple(add(moved).nodes())), negate(before).at(tuple(add(unmoved).nodes())))
-    return add(sides).at(difference.source)
+    return multiply((add(sides).at(top.source), bottom))
+
+
+def _points_around(change: Term, step: Term) -> tuple[Term, Term] | None:
+    """x + h and x. With no such sum, only a step called h shows that a function is meant."""
+    for node in (node for summand in change.args for node in summand.walk()):
+        if node.op == "+" and len(node.args) == 2 and any(part.key == step.key for part in node.args):
+            return node, next((part for part in node.args if part.key != step.key), step)
+    return (add((_POINT, step)), _POINT) if step.key == "'h" else None
 
 
 def _mean(product: Term) -> Term | None:
@@ -100,6 +109,16 @@ def _mean(product: Term) -> Term | None:
     return multiply((Term("sum", (_VALUE, _INDEX, ONE, _COUNT)), reciprocal(_COUNT)))
 
 
+def _geometric_mean(product: Term) -> Term | None:
+    """The nth root of n numbers, which the normal form has spread over them."""
+    count = len(product.args)
+    if count < _FEWEST_LIKE_TERMS or product.value is None:
+        return None
+    if not all(math.isclose(factor.as_power[1] * count, 1) for factor in product.args):
+        return None
+    return power(Term("product", (_VALUE, _INDEX, ONE, _COUNT)), reciprocal(_COUNT))
+
+
 def _geometric_terms(summands: Sequence[Term]) -> Term | None:
     """Without dots it takes numbers with a power to see, or four: x² + 2x + 4 has a common ratio too."""
     first = list(takewhile(lambda summand: summand.op != DOTS.op, summands))
@@ -107,7 +126,12 @@ def _geometric_terms(summands: Sequence[Term]) -> Term | None:
         has_power = any(node.as_power[1] > 1 for node in first[-1].walk())
         if any(summand.value is None for summand in first) or not (has_power or len(first) > 3):
             return None
-    if len(first) < _FEWEST_LIKE_TERMS or not _has_common_ratio([_value(summand) for summand in first]):
+    values = [_value(summand) for summand in first]
+    if (
+        len(values) == 2 and values[1] and summands[-1].op == "^"
+    ):  # the last term of 1 + 2 + … + 2ⁿ shows the ratio
+        values.append(values[1] * (_value(summands[-1].args[0]) or 0))
+    if len(values) < _FEWEST_LIKE_TERMS or not _has_common_ratio(values):
         return None
     return _geometric_series(_INFINITY if summands[-1].op == DOTS.op else _COUNT)
 

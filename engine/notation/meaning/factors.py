@@ -80,15 +80,18 @@ def _operand(parser: Parser, row: Row, start: int) -> tuple[Term, int]:
     node, end = row[start], start + 1
     following = row[end] if end < len(row) else None
     if isinstance(node, Scripts) and not node.base and following:
-        if text(core(following)) == "C" and (chosen := scripts(following)[0]):
-            return Term(
-                "binomial", (parser.expression(node.sub or node.sup), parser.expression(chosen))
-            ), end + 1
+        if text(core(following)) == "C" and (taken := scripts(following)[0]):
+            return Term("binomial", tuple(map(parser.expression, (node.sub or node.sup, taken)))), end + 1
         return _operand(parser, row, end)
     if scientific := _scientific(parser, row, start):
         return scientific, start + 3
     if binomial := _stacked_binomial(parser, node, following):
         return binomial, end
+    if text(core(node)) == "C" and all(chosen := scripts(node)) and all(map(is_letter, chosen[1])):
+        return Term("binomial", tuple(map(parser.expression, chosen))), end
+    if text(node) == "Δ" and following and text(core(following)) == parser.diffused:
+        field, end = parser.factor(row, end)
+        return Term("laplacian", (field,)), end
     if word_end := _word_end(parser, row, start):
         name = Symbol(spelled(tuple(map(core, row[start:word_end]))), "name")
         node, end = Scripts(name, *scripts(row[word_end - 1])), word_end
@@ -118,7 +121,7 @@ def _stacked_binomial(parser: Parser, node: Node, following: Node | None) -> Ter
 
 def _increment(parser: Parser, node: Node, following: Node) -> str:
     """The d of dx, or the Δ of ΔT, ΔKE and chemistry's ΔᵣG."""
-    if text(core(node)) == "Δ" and not scripts(node)[1]:
+    if text(core(node)) in ("Δ", "△") and not scripts(node)[1]:
         return "Δ" if is_letter(following) or sign(following).isalpha() else ""
     return text(node) if text(node) in parser.increments and is_letter(following) else ""
 

@@ -68,6 +68,7 @@ class Parser:
         self.functions = _letters_used_as_functions(rows)
         self.dimensions = {node: dimension for row in rows for node, dimension in dimensions(row).items()}
         self.fields = _fields(formula)
+        self.diffused = _diffused(rows)
         self.increments = _increments(formula)
         self._flipped = reading.flipped
         self._depth = 0
@@ -268,6 +269,13 @@ def _fields(formula: Row) -> set[str]:
     )
     stems = ((vocabulary.STEMS.get(stem, stem), sub) for stem, sub in subscripted)
     return {stem for stem, sub in stems if stem in ("u", "φ", "ψ") and sub[:2] in ("xx", "tt")}
+
+
+def _diffused(rows: list[Row]) -> str | None:
+    """The letter whose Δ is the Laplacian: the only one with a Δ, and one with a partial derivative too."""
+    pairs = {(text(core(first)), text(core(second))) for row in rows for first, second in pairwise(row)}
+    changed = [name for before, name in pairs if before == "Δ"]
+    return changed[0] if len(changed) == 1 and changed[0] and ("∂", changed[0]) in pairs else None
 
 
 def _increments(formula: Row) -> frozenset[str]:
