@@ -20,12 +20,16 @@ with atheris.instrument_imports(include=["engine"]):
     from engine.errors import EngineError, NoFormulaError, TooLargeError
     from engine.notation.latex import read_latex
     from engine.notation.layout import Node, Row, walk
+    from engine.notation.limits import bounded_recursion
     from engine.notation.mathml import read_mathml
+    from engine.notation.meaning.statements import read_meaning
     from engine.notation.message import read_message
     from engine.notation.typed import read_typed
     from engine.notation.write_latex import write_latex
     from engine.notation.write_mathml import write_mathml
     from engine.notation.write_text import write_text
+    from engine.search.pages.flow import read_sections
+    from engine.search.pages.mentions import find_mentions
 
 _LATEX = [
     r"x=\frac{-b\pm\sqrt[2]{b^2-4ac}}{2a}, \left|\hat{x}_1'\right|^2 \not\in \|y\| \binom nk 1{,}000",
@@ -43,22 +47,44 @@ _CONTENT = """<apply><eq/><apply><int/><bvar><ci>x</ci></bvar><lowlimit><cn>0</c
 </piece></piecewise><bind><csymbol cd="fns1">lambda</csymbol><bvar><ci>x</ci></bvar><set/></bind></apply>"""
 _PRESENTATION = """<m:math><mfenced open="["><mtext>2 m/s</mtext><mi>mv</mi></mfenced><mo>&minus;</mo>
 <mmultiscripts><mi>C</mi><mprescripts/><none/><mn>1,4</mn></mmultiscripts></m:math>"""
+_PAGES = [
+    r"""<title>T</title><script>inlineMath: [['$', '$']]</script><h2 id="a">1.2 Energy</h2><p>Let $x$ be
+\(\def\a{b}\) $$E=mc^2.$$ <b>Example.</b> \begin{align}a&=b\label{c}\end{align} $latex y$</p>""",
+    r"""<dl><dt>f(x)</dt><dd><math display="block" alttext="x=1"><mi>x</mi><annotation
+encoding="application/x-tex">x</annotation></math></dd></dl><script type="math/tex">a</script>
+<span class="texhtml"><i>E</i> = c<sup>2</sup></span><img class="latex" src="/latex.php?latex=E+%3D+m">""",
+    r"""<table><tr><td><img src="a.png" width="40" height="2em" alt="$E$"></td><td>= m</td><td>(3)</td></tr>
+</table><div><!-- MATH $a=b$ --><img src="data:image/png;base64,AA" alt="$E = ...$"></div>""",
+]
 _SLOW_SECONDS = 2.0
+
+
+def _meaning(source: str) -> tuple[Row, ...]:
+    with bounded_recursion():
+        read_meaning(read_latex(source))
+    return ()
+
+
+def _page(source: str) -> tuple[Row, ...]:
+    find_mentions(read_sections(source.encode()))
+    return ()
+
 
 _READERS: dict[str, Callable[[str], tuple[Row, ...]]] = {
     "latex": lambda source: (read_latex(source),),
     "mathml": lambda source: (read_mathml(source),),
     "typed": lambda source: (read_typed(source),),
     "message": lambda source: read_message(source).formulas,
+    "meaning": _meaning,
+    "page": _page,
 }
 
 
 def _seeds(reader: str) -> list[str]:
     mathml = [_CONTENT, _PRESENTATION, *(write_mathml(read_latex(source)) for source in _LATEX)]
     questions = [f"what is ${_LATEX[0]}$, and `{_TYPED[0]}`?\n```tex\n\\[a=b\\]```", "1) solve F = ma please"]
-    return {"latex": _LATEX, "mathml": mathml, "typed": _TYPED}.get(
-        reader, [*_TYPED, *questions, *mathml[:2]]
-    )
+    seeds = {"latex": _LATEX, "mathml": mathml, "typed": _TYPED, "meaning": _LATEX, "page": _PAGES}
+    return seeds.get(reader, [*_TYPED, *questions, *mathml[:2]])
 
 
 def _check(rows: tuple[Row, ...]) -> None:

@@ -43,9 +43,9 @@ def read_sections(html: bytes, charset: str | None = None, title: str | None = N
     text = UnicodeDammit(
         html, [charset] if charset else [], is_html=True, user_encodings=["utf-8"]
     ).unicode_markup
-    root = etree.fromstring(
-        (text or "").encode(errors="replace") + b"<p>", etree.HTMLParser(encoding="utf-8")
-    )
+    root = etree.fromstring((text or " ").encode(errors="replace"), etree.HTMLParser(encoding="utf-8"))
+    if root is None:  # no element, as in a page that is empty or cut off in its first tag
+        root = etree.Element("html")
     dollars = any(_DOLLARS_CONFIGURED.search(script.text or "") for script in root.iter("script"))
     reader = _Reader(" ".join((title or root.findtext(".//title") or "").split()), dollars)
     reader.read(root)

@@ -105,3 +105,8 @@ PIECES = [
 def test_broken_markup_costs_nothing_that_stands_before_it(pieces):
     found = mentions(rf"<p>\[{LAW}\]</p><hr>" + "".join(pieces))
     assert [appraise_source(mention) for mention in found][0].latex == LAW  # noqa: RUF015
+
+
+@pytest.mark.parametrize("html", ["", "</title", "<!-- cut"])
+def test_a_page_with_no_element_has_no_formulas(html):
+    assert mentions(html) == []
