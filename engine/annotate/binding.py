@@ -169,6 +169,8 @@ def _may_hold(pattern: Pattern, variable: Variable, other: Variable) -> bool:
 def _number_cost(pattern: Pattern, variable: Variable, number: Term) -> float:
     if pattern.kind == "cleared" or variable.use in ("index", "head"):
         return math.inf
+    if variable.spellings[0] in _AXES and not any(number.nodes()):
+        return math.inf  # a number that is not there to see is a coefficient, never the unknown
     if variable.spellings[0] in _RANDOM_VARIABLES:
         return math.inf  # or else P(x > 2) would be P(X < x)
     if number.dimension and variable.dimension not in ("", number.dimension):

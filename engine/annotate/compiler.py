@@ -28,6 +28,8 @@ from engine.notation.meaning.units import dimension_of
 
 _GEOMETRIC_UNITS = {None, "1", "m", "m^2", "m^3"}
 _GENERIC_FUNCTIONS = frozenset("fghuvwxyFG")
+_TYPED_STEMS = frozenset("dhvEFIKNTV")
+_TYPED_SUBSCRIPTS = frozenset("abcfikopsw")
 _PLAIN_ARGUMENTS = {"letter", "list", "given", "=", "≤", "_"}
 
 
@@ -49,6 +51,13 @@ class Compiler:
             for form in role.forms
             for term in self.claims(form)
         ]
+
+    @property
+    def unmarked_subscripts(self) -> set[str]:
+        """Those of its letters whose subscript people type without the underscore, as `vf` or `Ka`."""
+        subscripted = (spelling for spelling in self._quantities if spelling.stem in _TYPED_STEMS)
+        typed = ((stem, sub.replace("0", "o")) for stem, _, _, sub in subscripted)
+        return {f"{stem}_{sub}" for stem, sub in typed if sub in _TYPED_SUBSCRIPTS}
 
     def patterns(self) -> list[Pattern]:
         strongest: dict[tuple[Kind, str], Pattern] = {}

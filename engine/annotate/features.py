@@ -63,6 +63,8 @@ def structure_features(term: Term) -> Counter[str]:
             found += "−", f"{parent} −"
         elif base is not node:
             found += f"^{exponent:.2g}", f"{parent} ^{exponent:.2g}"
+            if exponent > 1:  # it may be the n of xⁿ
+                found += "^", f"{parent} ^"
             pending.append(("power", base))
         elif node.op not in ("letter", "number", "_"):
             name = ALIKE.get(node.op, node.op)

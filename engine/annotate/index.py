@@ -57,7 +57,7 @@ def build_index(concepts: Sequence[Concept]) -> Index:
         space,
         structure_space,
         shelves,
-        frozenset(word for compiler in compilers for word in compiler.words),
+        frozenset(word for compiler in compilers for word in compiler.words | compiler.unmarked_subscripts),
     )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.annotate.features import ALIKE
 from engine.annotate.pattern import is_relation
-from engine.notation.meaning.term import Term
+from engine.notation.meaning.term import Term, negate
 
 # Operators that a match may leave unwritten.
 _OPTIONAL = {"*", "_", "abs", "length", "=", "∼"}
@@ -19,9 +19,13 @@ PRODUCT = zlib.crc32(b"*")
 
 
 class Outline(NamedTuple):
-    """As a pattern the term `needs` some operators, and as a target it `offers` them, a bit for each."""
+    """As a pattern the term `needs` some operators, and as a target it `offers` them, a bit for each.
+
+    Once numbers are put in, it needs no plain sum: n − 1 may be worked out.
+    """
 
     needs: int
+    needs_with_numbers: int
     offers: int
     leaves: int
     summands: int
@@ -33,7 +37,7 @@ class Outline(NamedTuple):
 def outline_of(term: Term) -> Outline:
     needed: list[str] = []
     offered: list[str] = []
-    leaves, pending = 0, [term]
+    leaves, plain_sums, pending = 0, 0, [term]
     while pending:
         node = pending.pop()
         if node.value is not None:
@@ -45,19 +49,30 @@ def outline_of(term: Term) -> Outline:
             offered += "^", *(f"^{exponent / n:g}" for n in (2, 3) if exponent % n == 0)
             pending.append(node.args[0])
         else:
-            if node.op not in _OPTIONAL:
+            if _is_plain_sum(node):
+                plain_sums += 1
+            elif node.op not in _OPTIONAL:
                 needed.append(ALIKE.get(node.op, node.op))
             pending += node.args[: _ARGUMENTS_ALWAYS_SAID.get(node.op)]
     sides = term.args if is_relation(term) else (term,)
     summands = sum(len(side.summands) for side in sides if side.value != 0)
-    needs = _bits(needed)
+    sums = ["+"] * plain_sums
     return Outline(
-        needs,
-        needs | _bits(needed + offered),
+        _bits(needed + sums),
+        _bits(needed),
+        _bits(needed + sums + offered),
         leaves,
         summands,
         sum(len(factor.factors) for factor in term.factors),
         zlib.crc32(ALIKE.get(term.op, term.op).encode()),
+    )
+
+
+def _is_plain_sum(term: Term) -> bool:
+    return (
+        term.op == "+"
+        and len(term.args) == 2
+        and all(not part.args or not negate(part).args for part in term.args)
     )
 
 

@@ -39,9 +39,9 @@ _PART_CANDIDATES = 6
 _WORKED_CANDIDATES = 10
 # Hardly any real formula is further than this from a pattern that it matches.
 _EXACT = Net(cosine=0.15)
-_SLIPS = Net(cosine=0.3, slack=2, slips=True)
-# A number may be a sum that was worked out.
-_WORKED = Net(cosine=0.6, slack=1, by_structure=True)
+_SLIPS = Net(cosine=0.3, slips=True)
+_WORKED = Net(cosine=0.15, worked=True)
+_SAME_STRUCTURE = Net(cosine=0.5, worked=True, by_structure=True)
 _CLAIMS_WITH_SLIPS = 2
 
 
@@ -97,7 +97,9 @@ class Search:
 
     def _check_whole(self, pattern: Pattern, term: Term, floor: float) -> Match | None:
         """Also looks below the floor for the kinds of match that earn a bonus."""
-        simple = pattern.general and pattern.kind == "relation" and pattern.structure < SUGGESTIVE
+        if pattern.identity and not term.has_letters and any(side.op == "number" for side in term.args):
+            return None  # one number is no side of an identity
+        simple = pattern.general and pattern.kind == "relation" and pattern.structure < ENOUGH
         slack = WORKED if simple else CALCULATED if len(stems_of(term)) <= 2 else 0
         match = self._check(pattern, term, min(floor - slack, pattern.ideal - USUAL_ALTERNATIVES))
         if not match or pattern.kind == "cleared":
@@ -132,10 +134,12 @@ class Search:
 
     def _candidates(self, kind: Kind, term: Term, count: int, floor: float) -> list[Pattern]:
         shelf = self.index.shelves[kind]
-        found = shelf.notations(term) + shelf.candidates(term, self._vectors[term.key], count, floor, _EXACT)
-        if kind != "cleared" and _is_worked(term):
+        is_worked = kind != "cleared" and _is_worked(term)
+        net = _WORKED if is_worked else _EXACT
+        found = shelf.notations(term) + shelf.candidates(term, self._vectors[term.key], count, floor, net)
+        if is_worked:
             (structure,) = self.index.structure_space.project([structure_features(term)])
-            alike = shelf.candidates(term, structure, min(count, _WORKED_CANDIDATES), floor, _WORKED)
+            alike = shelf.candidates(term, structure, min(count, _WORKED_CANDIDATES), floor, _SAME_STRUCTURE)
             found += [pattern for pattern in alike if not any(pattern is other for other in found)]
         return found
 
@@ -167,7 +171,7 @@ def _bonus(match: Match, *, simple: bool) -> float:
     ]
     if not others:
         return CALCULATED
-    is_worked = 1 < len(letters) < len(match.state.bindings)
+    is_worked = len(letters) < len(match.state.bindings)
     # In f(k) = 4k − 1, the k is no slope, though some books call it that.
     own = all(
         written and written.stem.lower() == usual.spellings[0].stem.lower() for usual, written in others

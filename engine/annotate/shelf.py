@@ -19,17 +19,19 @@ from engine.notation.meaning.term import Term
 _GENERAL = 0.15
 _ALL_LETTERS = 0.15
 _LACKING = 0.05
+_OPERATORS_IN_A_SLIP = 2
+_LEAVES_WORKED_OUT = 3
 # Added to the rank: of the patterns that could match, the larger and the equally long ones do so more often.
 _REACH = 0.025
 _SAME_SUMMANDS = 0.15
 
 
 class Net(NamedTuple):
-    """How wide to search: the least `cosine`, and how many of a pattern's operators may be lacking."""
+    """How wide to search: the least `cosine`, and whether for `slips`, or where numbers were `worked` in."""
 
     cosine: float
-    slack: int = 0
     slips: bool = False
+    worked: bool = False
     by_structure: bool = False
 
 
@@ -41,6 +43,7 @@ class Shelf:
         self._vectors, self._structures = vectors, structures
         outlines = [outline_of(pattern.term) for pattern in patterns]
         self._needs = np.array([outline.needs for outline in outlines], np.uint64)
+        self._needs_with_numbers = np.array([outline.needs_with_numbers for outline in outlines], np.uint64)
         # An unwritten 1 can stand for a leaf, and a series can be written out less far.
         exact = np.array(["…" not in pattern.term.key for pattern in patterns])
         self._leaves = exact * np.array([o.leaves - 2 for o in outlines], np.int16)
@@ -82,12 +85,16 @@ class Shelf:
 
     def candidates(self, target: Term, vector: Vectors, count: int, floor: float, net: Net) -> list[Pattern]:
         """The nearest patterns that could match with `floor` evidence."""
-        outline = outline_of(target)
+        outline, slack = outline_of(target), _OPERATORS_IN_A_SLIP * net.slips
         reach = self._in_foreign_letters.copy()
         for stem in stems_of(target):
             if holders := self._letters.get(stem):
                 reach[holders[0]] += holders[1]
-        fits = self._is_ranked & (reach >= floor) & (self._leaves <= outline.leaves + net.slack)
+        fits = (
+            self._is_ranked
+            & (reach >= floor)
+            & (self._leaves <= outline.leaves + slack + _LEAVES_WORKED_OUT * net.worked)
+        )
         if net.slips:
             fits &= self._is_right
         elif not is_relation(target):
@@ -98,9 +105,10 @@ class Shelf:
         places = np.flatnonzero(fits)
         if not len(places):
             return []
-        missing = self._needs[places] & np.uint64(~outline.offers & (1 << 64) - 1)
+        needs = self._needs_with_numbers if net.worked else self._needs
+        missing = needs[places] & np.uint64(~outline.offers & (1 << 64) - 1)
         lacking = np.bitwise_count(missing)
-        possible = (lacking <= net.slack) & (missing & np.uint64(NEVER_LACKING) == 0)
+        possible = (lacking <= slack) & (missing & np.uint64(NEVER_LACKING) == 0)
         possible &= self._summands[places] <= outline.summands + net.slips
         places = places[possible]
         vectors = self._structures if net.by_structure else self._vectors

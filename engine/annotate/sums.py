@@ -69,6 +69,8 @@ class _Sum:
             not rest
             and len(left) > 1
             and pattern.op == "letter"
+            and pattern.spelling
+            and len(pattern.spelling.sub) < 2
             and unifier.pattern.general
             and not self._part
         ):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 from engine.notation.layout import Accent, Fenced, Fraction, Node, Root, Row, Scripts, Space, Symbol, Table
 from engine.notation.meaning import vocabulary
+from engine.notation.meaning.binomials import read_binomial
 from engine.notation.meaning.operators import read_operator
 from engine.notation.meaning.term import (
     DOTS,
@@ -79,43 +80,30 @@ def _evaluated(term: Term, where: Term) -> Term:
 def _operand(parser: Parser, row: Row, start: int) -> tuple[Term, int]:
     node, end = row[start], start + 1
     following = row[end] if end < len(row) else None
+    if compound := read_binomial(parser, row, start) or _scientific(parser, row, start):
+        return compound
     if isinstance(node, Scripts) and not node.base and following:
-        if text(core(following)) == "C" and (taken := scripts(following)[0]):
-            return Term("binomial", tuple(map(parser.expression, (node.sub or node.sup, taken)))), end + 1
         return _operand(parser, row, end)
-    if scientific := _scientific(parser, row, start):
-        return scientific, start + 3
-    if binomial := _stacked_binomial(parser, node, following):
-        return binomial, end
-    if text(core(node)) == "C" and all(chosen := scripts(node)) and all(map(is_letter, chosen[1])):
-        return Term("binomial", tuple(map(parser.expression, chosen))), end
     if text(node) == "Δ" and following and text(core(following)) == parser.diffused:
         field, end = parser.factor(row, end)
         return Term("laplacian", (field,)), end
     if word_end := _word_end(parser, row, start):
         name = Symbol(spelled(tuple(map(core, row[start:word_end]))), "name")
         node, end = Scripts(name, *scripts(row[word_end - 1])), word_end
+    elif following and _is_unmarked_subscript(parser, node, following):
+        node, end = Scripts(node, (core(following),), scripts(following)[1]), end + 1
     elif following and (prefix := _increment(parser, node, following)):
         return _lettered(parser, row, following, end + 1, prefix)
     return _lettered(parser, row, node, end, "")
 
 
-def _scientific(parser: Parser, row: Row, start: int) -> Term | None:
+def _scientific(parser: Parser, row: Row, start: int) -> tuple[Term, int] | None:
     """`6.67 × 10⁻¹¹` is one number."""
     match row[start : start + 3]:
         case (Symbol(role="number") as digits, Symbol(text="×" | "·" | "∗"), Scripts() as scale):
             if text(core(scale)) == "10" and not scale.sub:
                 value = multiply(_atom(parser, node) for node in (digits, scale)).value
-                return None if value is None else number(value, parser.dimensions.get(scale, ""))
-    return None
-
-
-def _stacked_binomial(parser: Parser, node: Node, following: Node | None) -> Term | None:
-    """A column of two is a binomial coefficient under an n or before another factor, and else a vector."""
-    match node:
-        case Fenced(open="(", body=(Table(rows=((top,), (bottom,))),)):
-            if spelled(top) in ("n", "N") or (following and not sign(following)):
-                return Term("binomial", (parser.expression(top), parser.expression(bottom)))
+                return None if value is None else (number(value, parser.dimensions.get(scale, "")), start + 3)
     return None
 
 
@@ -124,6 +112,12 @@ def _increment(parser: Parser, node: Node, following: Node) -> str:
     if text(core(node)) in ("Δ", "△") and not scripts(node)[1]:
         return "Δ" if is_letter(following) or sign(following).isalpha() else ""
     return text(node) if text(node) in parser.increments and is_letter(following) else ""
+
+
+def _is_unmarked_subscript(parser: Parser, node: Node, following: Node) -> bool:
+    """Whether this is `v_f` typed as `vf`."""
+    typed = f"{text(node)}_{text(core(following))}"
+    return typed in parser.words and not scripts(following)[0] and parser.flips("words")
 
 
 def _word_end(parser: Parser, row: Row, start: int) -> int | None:
@@ -241,7 +235,7 @@ def _subscripted(parser: Parser, term: Term, sub: Row) -> Term:
         return Term("norm", (*term.args, parser.expression(sub)))
     if term.op != "letter" or not term.spelling:
         return term
-    if term.spelling.stem in parser.fields and set(written := spelled(sub)) <= set("xyzt"):
+    if term.spelling.stem in parser.fields and set(written := spelled(sub)) <= set("xyztrθ"):
         slope = reduce(lambda inner, name: derivative(inner, letter(Spelling(name)), ONE), written, term)
         return Term(slope.op, slope.args, term.spelling._replace(sub=written))
     subscript = term.spelling.sub + spelled(sub).replace(",", "").lower()
@@ -266,7 +260,8 @@ def _superscripted(parser: Parser, term: Term, sup: Row) -> Term:
     is_euler = term.key == "'e" and written not in _ELECTRON
     if written in vocabulary.ADORNMENTS and term.value is None and not is_euler:
         return _adorned(Term(vocabulary.ADORNMENTS[written], (term,)), term, written)
-    if term.op == "letter" and not is_euler and _is_label(sup):
+    is_mixed_tensor = term.spelling and {term.spelling.sub, written} <= vocabulary.TENSOR_INDICES
+    if term.op == "letter" and not is_euler and (is_mixed_tensor or _is_label(sup)):
         return _subscripted(parser, term, label.body if (label := brackets(sup[0])) else sup)
     return power(EULER if is_euler else term, parser.expression(sup))
 

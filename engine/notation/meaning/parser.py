@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from engine.notation.layout import Node, Row, Scripts, Symbol, rows_of, walk
+from engine.notation.layout import Node, Row, Scripts, Space, Symbol, rows_of, walk
 from engine.notation.limits import MAX_DEPTH, too_deep
 from engine.notation.meaning import vocabulary
 from engine.notation.meaning.factors import Doubt, read_factor
@@ -31,6 +31,7 @@ from engine.notation.meaning.tokens import (
     is_letter,
     is_number,
     is_vector,
+    scripts,
     sign,
     significant,
     spelled,
@@ -47,7 +48,7 @@ _LONGEST_OPERATOR = 600
 class Reading:
     """One way to settle ambiguous notation: each doubt's usual answer, except for `flipped`.
 
-    `words` are the runs of letters that may be one name, such as KE.
+    `words` are the runs of letters that may be one name, such as KE, or v_f for a typed `vf`.
     """
 
     flipped: frozenset[Doubt] = frozenset()
@@ -67,8 +68,8 @@ class Parser:
         rows = [formula, *(row for node in walk(formula) for row in rows_of(node) if len(row) > 1)]
         self.functions = _letters_used_as_functions(rows)
         self.dimensions = {node: dimension for row in rows for node, dimension in dimensions(row).items()}
-        self.fields = _fields(formula)
         self.diffused = _diffused(rows)
+        self.fields = _fields(formula) | (vocabulary.FIELD_LETTERS & {self.diffused})
         self.increments = _increments(formula)
         self._flipped = reading.flipped
         self._depth = 0
@@ -268,14 +269,26 @@ def _fields(formula: Row) -> set[str]:
         (text(core(node)), spelled(node.sub)) for node in walk(formula) if isinstance(node, Scripts)
     )
     stems = ((vocabulary.STEMS.get(stem, stem), sub) for stem, sub in subscripted)
-    return {stem for stem, sub in stems if stem in ("u", "φ", "ψ") and sub[:2] in ("xx", "tt")}
+    return {stem for stem, sub in stems if stem in vocabulary.FIELD_LETTERS and sub[:2] in ("xx", "tt", "rr")}
 
 
 def _diffused(rows: list[Row]) -> str | None:
-    """The letter whose Δ is the Laplacian: the only one with a Δ, and one with a partial derivative too."""
-    pairs = {(text(core(first)), text(core(second))) for row in rows for first, second in pairwise(row)}
-    changed = [name for before, name in pairs if before == "Δ"]
-    return changed[0] if len(changed) == 1 and changed[0] and ("∂", changed[0]) in pairs else None
+    """The letter whose Δ is the Laplacian: the only one with a Δ, if it is differentiated or a field too."""
+    pairs = [
+        (text(core(before)), node)
+        for row in rows
+        for before, node in zip((Space(0), *row), row, strict=False)
+    ]
+    changed = {text(core(node)) for before, node in pairs if before == "Δ" and is_letter(node)}
+    if len(changed) != 1:
+        return None
+    name = changed.pop()
+    others = [(before, node) for before, node in pairs if before != "Δ" and text(core(node)) == name]
+    is_field = vocabulary.STEMS.get(name, name) in vocabulary.FIELD_LETTERS
+    shown = (
+        before == "∂" or (is_field and set(spelled(scripts(node)[0])) <= {"t"}) for before, node in others
+    )
+    return name if any(shown) else None
 
 
 def _increments(formula: Row) -> frozenset[str]:

@@ -64,6 +64,7 @@ STEMS = _table({
 })  # fmt: skip
 # Letters that are functions when a bracket follows, unless the formula also uses them bare.
 FUNCTION_LETTERS = frozenset("fgΓζδσφΦψΨOΘ")
+FIELD_LETTERS = frozenset("uφψ")
 TENSOR_INDICES = frozenset("μναβρσλ")
 
 ACCENTS = {"hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "check": "\u030c", "breve": "\u0306"}
