@@ -89,7 +89,8 @@ class Search:
             match.pattern.general and match.evidence >= AMPLE and _only_renames(match) for match in matches
         ):
             return matches  # it is right in other letters, though it is one slip from another formula
-        if exact:  # a² − b² = c² is a formula of its own, but more often a slip in a better-known one
+        if any(_is_little_known(match) for match in matches):
+            # a² − b² = c² is a formula of its own, but more often a slip in a better-known one
             return matches + [
                 m for m in self._with_slips(claims, ENOUGH) if m.pattern.general and m.is_literal
             ]
@@ -145,6 +146,11 @@ class Search:
 
     def _check(self, pattern: Pattern, term: Term, floor: float, *, part: bool = False) -> Match | None:
         return Unifier(pattern, self.budget, floor).best(term, part=part) if pattern.ideal >= floor else None
+
+
+def _is_little_known(match: Match) -> bool:
+    pattern = match.pattern
+    return match.in_own_letters and match.evidence >= ENOUGH and not (pattern.general or pattern.physical)
 
 
 def _only_renames(match: Match) -> bool:

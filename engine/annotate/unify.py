@@ -60,6 +60,12 @@ class Match(NamedTuple):
         )
 
     @property
+    def in_own_letters(self) -> bool:
+        """To the letter, but for one number that is put in."""
+        others = [term for key, term in self.state.bindings.items() if key != term.key]
+        return self.to_the_letter or (len(others) == 1 and others[0].value is not None)
+
+    @property
     def to_the_letter(self) -> bool:
         return self.state.cost < USUAL_ALTERNATIVES and len(self.state.bindings) == len(
             self.pattern.variables

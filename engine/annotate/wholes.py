@@ -49,7 +49,7 @@ def _rivals(finding: Finding, first: Finding) -> bool:
     if finding.concept.basic or not finding.match or not first.match:
         return False
     if bool(finding.difference) != bool(first.difference):
-        return bool(finding.match.state.slips) and finding.concept.general and first.match.to_the_letter
+        return bool(finding.match.state.slips) and finding.concept.general and first.match.in_own_letters
     if not any(agreements(finding.match.pattern, finding.match.state.bindings)):
         return False
     if finding.places[0] is not first.places[0]:

@@ -173,8 +173,9 @@ def test_a_wrong_name_stays_out(formula, wrong):
     assert not [label for label in labels(formula) if wrong in label.name and label.certainty == "is"]
 
 
-def test_a_little_known_formula_also_warns_of_the_slip_that_it_may_be():
-    found = {label.name: label.certainty for label in wholes("a^2 - b^2 = c^2")}
+@pytest.mark.parametrize("formula", ["a^2 - b^2 = c^2", "a^4 + b^4 = c^4"])
+def test_a_little_known_formula_also_warns_of_the_slip_that_it_may_be(formula):
+    found = {label.name: label.certainty for label in wholes(formula)}
     assert found["Pythagorean theorem"] == "resembles"
 
 
