@@ -67,7 +67,7 @@ def _saved(example: Example) -> Picture:
 
 
 def make_screenshots(seed: int) -> Iterator[Screenshot]:
-    for page in gather_pages(RUNS, seed, quick=False, share=0.08):
+    for page in gather_pages(RUNS, seed, quick=False, share=0.03):
         if sheet := take_in(page.file):
             yield Screenshot(page.file, [sheet.in_file(box) for box in tight_boxes(sheet, page.displayed)])
 

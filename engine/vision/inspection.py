@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
-from engine.notation.layout import Fraction, Root, Row, walk
+from engine.notation.layout import Fraction, Root, Row, Scripts, walk
 from engine.values import Box
 from engine.vision.classifier import Chances, chance_of_maths, classify
 from engine.vision.conditions import Verdict, measure
 from engine.vision.ink import blots, glyph_size
 from engine.vision.intake import Sheet, take_in
-from engine.vision.page import find_formulas, lines_of
+from engine.vision.page import around, find_formulas, lines_of
 from engine.vision.reader import Reading, read_formulas
 from engine.vision.surroundings import (
-    is_complete,
+    goes_on,
     is_lone_word,
     is_scrap,
     is_sentence,
@@ -104,12 +105,18 @@ def _displays(sheet: Sheet, boxes: Sequence[Box]) -> Inspection | None:
 
 
 def _statements(sheet: Sheet, box: Box) -> list[Box]:
-    """Displays close together are marked as one. They are several if each line is complete."""
+    """Displays close together are marked as one. A new one starts at each line that does not go on."""
     lines = lines_of(box, sheet)
     if not 1 < len(lines) <= MOST_FORMULAS:
         return [box]
-    readings = read_formulas([sheet.cut(line) for line in lines])
-    return lines if all(is_complete(reading.row) for reading in readings) else [box]
+    rows = [reading.row for reading in read_formulas([sheet.cut(line) for line in lines])]
+    displays = [[lines[0]]]
+    for (above, below), (upper, lower) in zip(pairwise(rows), pairwise(lines), strict=True):
+        centred = abs(upper[0] + upper[2] - lower[0] - lower[2]) / 2 < sheet.glyph_size
+        if not goes_on(above, below, centred=centred):
+            displays.append([])
+        displays[-1].append(lower)
+    return [around(np.array(display)) for display in displays]
 
 
 def _is_believable(whole: SeenFormula, chance: float) -> bool:
@@ -177,11 +184,16 @@ def _is_maths(row: Row, confidence: float, chance: float) -> bool:
     """Whether the classifier or the reader bears out that an ink is maths. What fails is mostly code."""
     if is_lone_word(row):
         return False
-    if is_wordy(row) and not measure(row).relations:
+    if is_wordy(row) and not measure(row).relations and not _has_limits(row):
         return chance >= PLAINLY_MATHS
     # Both are weak on long formulas, but a relation with a fraction or a root in it is not code.
     built_up = measure(row).relations > 0 and any(isinstance(node, Fraction | Root) for node in walk(row))
     return built_up or chance + 4 * confidence > 0.8
+
+
+def _has_limits(row: Row) -> bool:
+    """Words have nothing set beneath them, as `max` and sums do."""
+    return any(isinstance(node, Scripts) and node.limits for node in walk(row))
 
 
 def _judged(

@@ -21,7 +21,9 @@ STRIDE = 4
 MOST_PIXELS = 4_000_000
 DISPLAYED, INLINE = 1, 2  # the network's channels; 0 is everything else
 LONGEST_COMPLETION = 5  # in glyph sizes
-LEAST_CHANCE = 0.75  # averaged over a formula's blots
+WIDEST_SPACE = 12  # between the parts of a display, in glyph sizes: two `\qquad` around a word
+LEAST_CHANCE = 0.6  # averaged over a formula's blots
+LEAST_CHANCE_AT_EVEN_PITCH = 0.95
 
 
 @dataclass(frozen=True)
@@ -45,12 +47,15 @@ def find_formulas(sheet: Sheet) -> PageLayout:
     marks = run_network("layout", resize(sheet.ink, scale))
     cells = (sheet.blots * scale + MARGIN) / STRIDE
     displayed = _boxes(sheet, cells, marks[..., DISPLAYED])
-    completed = (_completed(box, sheet) for box in _joined(displayed, 2.5 * sheet.glyph_size))
+    columns = _in_columns(displayed, sheet)
+    joined = (
+        box for column in columns for box in _from_top(_joined(column, WIDEST_SPACE * sheet.glyph_size))
+    )
+    completed = (_completed(box, sheet) for box in joined)
     displayed = [without_stray_rule(sheet.ink, box) for box in completed if box]
-    displayed = [box for box in displayed if not _is_typewritten(box, sheet)]
     # Only a lone line is searched for maths among its words. On a page, that is not a formula.
     inline = _boxes(sheet, cells, 1 - marks[..., 0]) if _is_one_line(sheet) else []
-    return PageLayout(_in_reading_order(displayed, sheet.ink), _with_context(inline, sheet))
+    return PageLayout(displayed, _with_context(inline, sheet))
 
 
 def lines_of(box: Box, sheet: Sheet) -> list[Box]:
@@ -68,7 +73,7 @@ def _parted(blots: NDArray[np.int64], axis: int, gap: float) -> list[Box]:
     """The boxes of the groups that gaps leave along x (0) or y (1)."""
     blots = blots[blots[:, axis].argsort()]
     breaks = np.flatnonzero(blots[1:, axis] - np.maximum.accumulate(blots[:-1, axis + 2]) > gap)
-    return [_around(group) for group in np.split(blots, breaks + 1)]
+    return [around(group) for group in np.split(blots, breaks + 1)]
 
 
 def _boxes(sheet: Sheet, cells: NDArray[np.float64], chances: NDArray[np.float32]) -> list[Box]:
@@ -81,12 +86,15 @@ def _boxes(sheet: Sheet, cells: NDArray[np.float64], chances: NDArray[np.float32
         # A frame around a formula has its centre there too, but reaches well beyond it.
         reach = np.array([columns.start, rows.start, -columns.stop, -rows.stop]) - 2
         held = (owners == number) & (cells * (1, 1, -1, -1) >= reach).all(axis=1)
-        if held.sum() >= 2 and blot_chances[held].mean() >= LEAST_CHANCE:
-            boxes.append(_with_neighbours(_around(sheet.blots[held]), sheet))
+        if held.sum() < 2:
+            continue
+        least = LEAST_CHANCE_AT_EVEN_PITCH if _is_evenly_pitched(sheet.blots[held], sheet) else LEAST_CHANCE
+        if blot_chances[held].mean() >= least:
+            boxes.append(_with_neighbours(around(sheet.blots[held]), sheet))
     return boxes
 
 
-def _around(boxes: NDArray[np.int64]) -> Box:
+def around(boxes: NDArray[np.int64]) -> Box:
     (left, top), (right, bottom) = boxes[:, :2].min(axis=0).tolist(), boxes[:, 2:].max(axis=0).tolist()
     return left, top, right, bottom
 
@@ -96,7 +104,7 @@ def _with_neighbours(box: Box, sheet: Sheet) -> Box:
     blots, near = sheet.blots, 0.25 * sheet.glyph_size
     outside = np.hstack([box[:2] - blots[:, :2], blots[:, 2:] - box[2:]]).max(axis=1)
     gap = np.hstack([box[:2] - blots[:, 2:], blots[:, :2] - box[2:]]).max(axis=1)
-    return _around(np.vstack([blots[(gap <= near) & (outside <= 1.5 * sheet.glyph_size)], box]))
+    return around(np.vstack([blots[(gap <= near) & (outside <= 1.5 * sheet.glyph_size)], box]))
 
 
 def _completed(box: Box, sheet: Sheet) -> Box | None:
@@ -107,16 +115,15 @@ def _completed(box: Box, sheet: Sheet) -> Box | None:
     grown = box
     while grown[2] - grown[0] <= 1.25 * (box[2] - box[0]) + LONGEST_COMPLETION * letter:
         near = (level[:, 0] <= grown[2] + letter) & (level[:, 2] >= grown[0] - letter)
-        before, grown = grown, _around(np.vstack([level[near], grown]))
+        before, grown = grown, around(np.vstack([level[near], grown]))
         if grown == before:
             return grown
     return None
 
 
-def _is_typewritten(box: Box, sheet: Sheet) -> bool:
-    """Code keeps to an even pitch, which maths does for a few glyphs at most."""
-    inside = _blots_in(box, sheet)
-    centres = np.unique(inside[:, 0] + inside[:, 2]) / 2
+def _is_evenly_pitched(blots: NDArray[np.int64], sheet: Sheet) -> bool:
+    """Code keeps to an even pitch. So does about one formula in a hundred, by chance."""
+    centres = np.unique(blots[:, 0] + blots[:, 2]) / 2
     if len(centres) < 14:
         return False
     pitches = sheet.glyph_size * np.geomspace(0.65, 1.4, 400)[:, None]
@@ -130,7 +137,7 @@ def _joined(boxes: list[Box], widest_gap: float) -> list[Box]:
         for index, other in enumerate(joined):
             level = min(box[3], other[3]) - max(box[1], other[1])
             if level > min(box[3] - box[1], other[3] - other[1]) / 2 and box[0] - other[2] < widest_gap:
-                joined[index] = _around(np.array([box, other]))
+                joined[index] = around(np.array([box, other]))
                 break
         else:
             joined.append(box)
@@ -144,7 +151,7 @@ def _with_context(inline: list[Box], sheet: Sheet) -> Box | None:
     line = sheet.blots[(sheet.blots[:, 3] > top) & (sheet.blots[:, 1] < bottom)]
     words = np.array(_parted(line, 0, 0.3 * sheet.glyph_size))
     reach = 4 * sheet.glyph_size
-    return _around(words[(words[:, 2] > left - reach) & (words[:, 0] < right + reach)])
+    return around(words[(words[:, 2] > left - reach) & (words[:, 0] < right + reach)])
 
 
 def _is_one_line(sheet: Sheet) -> bool:
@@ -154,11 +161,16 @@ def _is_one_line(sheet: Sheet) -> bool:
     return bool((heights >= 1).sum() == 1 and heights.max() < 6)
 
 
-def _in_reading_order(boxes: list[Box], ink: Ink) -> list[Box]:
-    gutter = _gutter(ink) if len(boxes) > 1 else None
+def _from_top(boxes: list[Box]) -> list[Box]:
+    return sorted(boxes, key=lambda box: box[1])
+
+
+def _in_columns(boxes: list[Box], sheet: Sheet) -> list[list[Box]]:
+    """A snip of a few lines has no columns: the space inside one display would pass for their gutter."""
+    gutter = _gutter(sheet.ink) if len(boxes) > 1 and len(sheet.ink) > 15 * sheet.glyph_size else None
     if gutter is None or any(box[0] < gutter < box[2] for box in boxes):
-        return sorted(boxes, key=lambda box: box[1])
-    return sorted(boxes, key=lambda box: (box[0] >= gutter, box[1]))
+        return [boxes]
+    return [[box for box in boxes if box[0] < gutter], [box for box in boxes if box[0] >= gutter]]
 
 
 def _gutter(ink: Ink) -> int | None:

@@ -54,10 +54,14 @@ def is_scrap(row: Row) -> bool:
     return len(nodes) < 8 and (bare or unpaired)
 
 
-def is_complete(row: Row) -> bool:
-    """Whether a line is a relation of its own, and neither goes on from another nor runs into one."""
-    ends = [node.text for node in row[:1] + row[-1:] if isinstance(node, Symbol)]
-    return measure(row).relations > 0 and _JOINING_SIGNS.isdisjoint(ends)
+def goes_on(above: Row, below: Row, *, centred: bool) -> bool:
+    """Whether a line belongs to the display above it. `centred` says that the two share their middle."""
+    seam = [node.text for node in above[-1:] + below[:1] if isinstance(node, Symbol)]
+    if not _JOINING_SIGNS.isdisjoint(seam):
+        return True
+    if measure(above).relations and measure(below).relations:
+        return False
+    return not centred or "−" in seam or is_scrap(above) or is_scrap(below)
 
 
 def longest_maths(row: Row) -> Row:

@@ -46,7 +46,7 @@ def _figures(arguments: Namespace, random: Random) -> Iterator[Example]:
 
 
 def _snips(arguments: Namespace, random: Random) -> Iterator[Example]:
-    for page in gather_pages(arguments.runs, arguments.seed, quick=arguments.quick, share=0.7):
+    for page in gather_pages(arguments.runs, arguments.seed, quick=arguments.quick, share=0.25):
         yield from page_examples(page, random)
 
 

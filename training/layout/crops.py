@@ -13,12 +13,14 @@ from scipy import ndimage
 from engine.values import Box
 from engine.vision.ink import INKED, Ink, bounds, crop, resize
 from engine.vision.intake import Sheet, take_in
+from engine.vision.network import MARGIN
 from engine.vision.page import DISPLAYED, INLINE, STRIDE, page_scale
 from training.fitting import Batch
 from training.layout.material import Page
 
-CROP = (160, 416)
-CROPS_IN_BATCH = 6
+# Heights and widths. In small crops alone the network never sees as far around as it does on a page.
+CROPS = ((160, 416), (192, 352), (128, 640), (160, 768), (256, 512))
+PIXELS_IN_BATCH = 420_000
 
 
 @dataclass(frozen=True)
@@ -61,29 +63,41 @@ def _passed_on(file: bytes, random: Random) -> bytes:
 
 
 def batch_of(pages: Sequence[ScaledPage], random: np.random.Generator) -> Batch:
-    crops = [_crop(pages[int(random.integers(len(pages)))], random) for _ in range(CROPS_IN_BATCH)]
+    height, width = CROPS[random.integers(len(CROPS))]
+    chosen = random.integers(len(pages), size=PIXELS_IN_BATCH // (height * width))
+    crops = [_crop(pages[index], height, width, random) for index in chosen]
     inks, targets = map(np.stack, zip(*crops, strict=True))
     return inks[..., None], targets
 
 
-def _crop(page: ScaledPage, random: np.random.Generator) -> Batch:
-    height, width = CROP
+def _crop(page: ScaledPage, height: int, width: int, random: np.random.Generator) -> Batch:
     focus = random.uniform(0, page.ink.shape[::-1])
     boxes = page.displayed if random.random() < 0.6 else page.inline[: 999 * (random.random() < 0.5)]
     if len(boxes):
         focus = boxes[random.integers(len(boxes))].reshape(2, 2).mean(axis=0)
-    left, top = (focus - random.uniform(0.2, 0.8, 2) * (width, height)).astype(int).tolist()
-    ink = np.array(Image.fromarray(page.ink).crop((left, top, left + width, top + height)), np.float32)
+    stretch = random.uniform(0.9, 1.1) * random.uniform(0.95, 1.05, 2)
+    size = np.round((width, height) / stretch)
+    corner = focus - random.uniform(0.2, 0.8, 2) * size
+    if random.random() < 0.7:  # a real page starts at the network's margin
+        corner = np.minimum(corner, page.ink.shape[::-1] - size + MARGIN).clip(-MARGIN)
+    corner = corner.round()
+    window = Image.fromarray(page.ink).crop((*corner, *(corner + size)))
+    ink = np.array(window.resize((width, height), Image.Resampling.BICUBIC), np.float32)
     ink = 255 * (ink / 255 * random.uniform(0.7, 1.3)).clip(0, 1) ** random.uniform(0.75, 1.3)
     classes = np.zeros((height // STRIDE, width // STRIDE), np.int64)
     for kind, boxes in ((INLINE, page.inline), (DISPLAYED, page.displayed)):
         # Every cell that a box touches, so that the centre of its last dot is inside.
-        cells = (boxes - (left, top) * 2) / STRIDE + (0.1, 0.1, 0.9, 0.9)
+        cells = (boxes - np.tile(corner, 2)) * np.tile((width, height) / size, 2) / STRIDE + (
+            0.1,
+            0.1,
+            0.9,
+            0.9,
+        )
         for x0, y0, x1, y1 in cells.clip(0).astype(int).tolist():
             classes[y0:y1, x0:x1] = kind
-    if random.random() < 0.3:  # a snip, down to a single line
+    if random.random() < 0.25:  # a snip, down to a single line
         reach = random.integers(2, 5, 2) if random.random() < 0.5 else random.integers(2, 16, 2)
-        row = int(focus[1] - top) // STRIDE
+        row = int((focus[1] - corner[1]) * stretch[1]) // STRIDE
         outside = np.abs(np.arange(len(classes)) - row - (reach[1] - reach[0]) / 2) > reach.mean()
         ink[outside.repeat(STRIDE)], classes[outside] = 0, 0
     inked = ink.reshape(height // STRIDE, STRIDE, -1, STRIDE).max(axis=(1, 3)) >= INKED

@@ -44,7 +44,7 @@ async (plan) => {
 
   // Long pages are cut to a stretch, since laying out the rest would take most of the time.
   const paragraphs = [...document.querySelectorAll("p, div.math, dd, li")];
-  const first = document.querySelector("div.math, p.formulaDsp") ?? pick(paragraphs) ?? document.body;
+  const first = pick(document.querySelectorAll("div.math, p.formulaDsp")) ?? pick(paragraphs) ?? document.body;
   const top = Math.max(0, first.getBoundingClientRect().top - random() * plan.height * 0.5);
   const near = (element) => {
     const box = element.getBoundingClientRect();
@@ -59,7 +59,7 @@ async (plan) => {
     const source = element.alt ?? element.querySelector("img")?.alt ?? element.textContent;
     const latex = source.match(/(?:\\[[(]|\$)([^]*)(?:\\[\])]|\$)/)?.[1] ?? "";
     // Several equations in one display are neither one formula nor clearly many: ours take their place.
-    const usable = latex && !plan.pictures && !/\\\\/.test(latex);
+    const usable = latex && !plan.pictures && !/\\\\/.test(latex.replace(/\\begin\{(\w?matrix|cases)\}[^]*?\\end\{\1\}/g, ""));
     const formula = usable ? { latex } : pick(displayed ? plan.displayed : plan.inline);
     element.replaceWith(displayed ? display(formula) : typeset(formula, false));
   }

@@ -14,11 +14,12 @@ from PIL import Image, ImageDraw
 from engine.catalogue.loader import catalogue_files, load_concepts
 from engine.notation.layout import Row
 from engine.values import Box
-from engine.vision.conditions import Verdict, measure
+from engine.vision.conditions import measure
 from engine.vision.ink import Ink
 from training.data.formulas import formulas
 from training.data.picture import Typeset
 from training.data.typeset import typeset
+from training.layout.displays import displays
 
 # Short lines between displays look most like displays themselves. A # is a piece of maths.
 JOINING_WORDS = (
@@ -44,13 +45,12 @@ class Stock:
 
 
 def stock_formulas(real: Sequence[Row], count: int, random: Random) -> Stock:
-    printed = list(typeset(islice(formulas(real, random), count), random, run=60))
-    displayed = [each for each in printed if 4 <= measure(each.row).width <= 55]
+    displayed = list(typeset(islice(displays(real, sentences(), random), count), random, run=40))
+    printed = [*typeset(islice(formulas(real, random), count // 2), random, run=40), *displayed[::4]]
     low = [each for each in printed if len(each.picture.ink) < 1.5 * each.picture.em]
     # Running text holds mostly symbols and short relations.
-    inline = [each for each in low if measure(each.row).width <= 10 or random.random() < 0.3]
-    relations = [each for each in displayed if measure(each.row).verdict is not Verdict.NO_RELATION]
-    return Stock(displayed + relations, inline)
+    inline = [each for each in low if measure(each.row).width <= 10 or random.random() < 0.4]
+    return Stock(displayed, [each for each in inline if measure(each.row).width <= 30])
 
 
 @cache

@@ -10,12 +10,12 @@ from training.fitting import convolve
 def build() -> keras.Model:
     ink = keras.Input((None, None, 1))
     by_2 = convolve(Rescaling(1 / 128)(ink), 16, 4, 2, plain=True)
-    by_4 = convolve(by_2, 24, 3, 2, plain=True)
-    by_8 = convolve(convolve(by_4, 40, 3, 2), 40, 3)
-    by_16 = convolve(convolve(by_8, 48, 3, 2), 48, 3)
-    by_32 = convolve(convolve(convolve(by_16, 48, 3, 2), 48, (1, 9)), 48, (3, 5))
-    by_16 = convolve(Add()([by_16, UpSampling2D()(by_32)]), 40, 3)
-    by_8 = convolve(Add()([by_8, UpSampling2D()(by_16)]), 24, 3)
+    by_4 = convolve(by_2, 32, 3, 2, plain=True)
+    by_8 = convolve(convolve(by_4, 48, 3, 2), 48, 3)
+    by_16 = convolve(convolve(by_8, 64, 3, 2), 64, 3)
+    by_32 = convolve(convolve(convolve(by_16, 64, 3, 2), 64, (1, 9)), 64, (3, 5))
+    by_16 = convolve(Add()([by_16, UpSampling2D()(by_32)]), 48, 3)
+    by_8 = convolve(Add()([by_8, UpSampling2D()(by_16)]), 32, 3)
     by_4 = convolve(Add()([by_4, UpSampling2D()(by_8)]), 16, 1, plain=True)
     return keras.Model(ink, Conv2D(3, 1, activation="softmax")(by_4))
 

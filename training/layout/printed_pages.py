@@ -1,8 +1,8 @@
-"""Pages as a PDF viewer shows them, in one and two columns, laid out by Typst."""
+"""Pages laid out by Typst: in one and two columns, and from a phone's width to a desktop's."""
 
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from functools import cache
 from pathlib import Path
 from random import Random
@@ -13,6 +13,7 @@ from PIL import Image
 
 from engine.values import Box
 from engine.vision.ink import Ink, resize
+from training.data.damage import damage
 from training.data.picture import Typeset
 from training.layout.material import JOINING_WORDS, Page, Stock, drawing, listing, sentences
 
@@ -20,9 +21,10 @@ _TEMPLATE = Path(__file__).with_name("printed.typ")
 # Typst falls back to a font of its own for any that the machine lacks.
 _FONTS = (
     *["New Computer Modern"] * 3, "Libertinus Serif", "TeX Gyre Termes", "Liberation Serif",
-    "TeX Gyre Pagella", "Liberation Sans", "DejaVu Sans", "Latin Modern Sans", "Noto Sans",
+    "TeX Gyre Pagella", "Lato", *["Liberation Sans"] * 2, "DejaVu Sans", "Latin Modern Sans", "Noto Sans",
 )  # fmt: skip
 _CODE_FONTS = ("DejaVu Sans Mono", "Latin Modern Mono", "Liberation Mono")
+_LINES = ((17, 25), (25, 44), (25, 44), (44, 75))  # in ems
 
 Json = dict[str, object]
 
@@ -32,7 +34,7 @@ def _fonts() -> typst.Fonts:
     return typst.Fonts()
 
 
-def printed_pages(stock: Stock, random: Random) -> Iterator[Page]:
+def printed_pages(stock: Stock, random: Random) -> Generator[Page, None, None]:
     while True:
         yield from _Document(stock, random).pages()
 
@@ -43,8 +45,11 @@ class _Document:
     def __init__(self, stock: Stock, random: Random) -> None:
         self._stock, self._random = stock, random
         self._size = random.uniform(12, 21)
-        self._columns = random.choice((1, 1, 2))
-        self._line = self._size * (random.uniform(24, 44) if self._columns == 1 else random.uniform(22, 28))
+        self._columns = random.choice((1, 1, 1, 1, 2))
+        self._line = self._size * random.uniform(*(random.choice(_LINES) if self._columns == 1 else (22, 28)))
+        self._maths_size = self._size * random.choice((1, 1, random.uniform(0.7, 1.25)))
+        self._damaged = random.random() < 0.4
+        self._stray_rules = random.choice((0, 0, 0, 0.7)) * self._damaged
         self._numbered = random.choice((0, 0.5, 1))
         self._inline_share = random.choice((0.02, 0.06, 0.15))
         self._slots: list[tuple[str, Ink]] = []
@@ -62,8 +67,8 @@ class _Document:
             "justify": random.random() < 0.7,
             "leading": random.uniform(0.45, 0.85),
             "indent": random.choice((0, 1.5)),
-            "gap": random.uniform(0.7, 1.6),
-            "centred": random.random() < 0.75,
+            "gap": random.uniform(0.7, random.choice((1.3, 2.4))),
+            "centred": random.random() < 0.8,
             "numbers_first": random.random() < 0.1,
             "header": self._words(5),
             "blocks": [block for _ in range(20 * self._columns) for block in self._passage()],
@@ -79,6 +84,9 @@ class _Document:
                 kind, ink = self._slots[place["id"]]
                 x, y = round(place["x"]), round(place["y"])
                 image.paste(0, (x, y), Image.fromarray(ink))
+                if kind != "figure" and random.random() < self._stray_rules:
+                    below = y + len(ink) + round(self._size * random.uniform(0.15, 0.6))
+                    image.paste(0, (x, below, x + ink.shape[1], below + random.randint(1, 2)))
                 boxes[kind].append((x, y, x + ink.shape[1], y + ink.shape[0]))
             file = io.BytesIO()
             image.save(file, "PNG", compress_level=1)
@@ -112,11 +120,13 @@ class _Document:
         random = self._random
         ink = self._sized(random.choice(self._stock.displayed))
         room = (self._line - ink.shape[1]) / self._size
-        if room > 2:
+        if room < 0 and ink.shape[1] < 1.4 * self._line:  # as a narrow page shrinks a picture
+            ink, room = resize(ink, self._line / ink.shape[1]), 0
+        if room >= 0:
             number = random.choice(
                 (f"({random.randint(1, 99)})", f"({random.randint(1, 9)}.{random.randint(1, 40)})")
             )
-            numbered = room > 5 and random.random() < self._numbered
+            numbered = room > 4 and random.random() < self._numbered
             yield {"kind": "display", "number": number * numbered} | self._slot("display", ink)
         if random.random() < 0.6:
             first, *rest = random.choice(JOINING_WORDS).split("#")
@@ -137,7 +147,8 @@ class _Document:
         return self._slot("inline", self._sized(self._random.choice(self._stock.inline)))
 
     def _sized(self, formula: Typeset) -> Ink:
-        return resize(formula.picture.ink, self._size / formula.picture.em)
+        picture = damage(formula.picture, self._random) if self._damaged else formula.picture
+        return resize(picture.ink, self._maths_size / picture.em)
 
     def _slot(self, kind: str, ink: Ink) -> Json:
         self._slots.append((kind, ink))

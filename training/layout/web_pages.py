@@ -4,7 +4,7 @@ import base64
 import io
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from random import Random
 
@@ -24,7 +24,7 @@ _MATHS_FONTS = ("Latin Modern Math", "STIX Math", "TeX Gyre Termes Math", "TeX G
 _LARGEST_PAGE = 120_000  # bytes of HTML; larger ones are slow to lay out
 
 
-def web_pages(manuals: Path, stock: Stock, random: Random) -> Iterator[Page]:
+def web_pages(manuals: Path, stock: Stock, random: Random) -> Generator[Page, None, None]:
     wordy = [[file for file in files if _is_wordy(file)] for files in files_by_manual(manuals, ".html")]
     wordy = [files for files in wordy if files]
     with sync_playwright() as playwright:
@@ -80,7 +80,7 @@ def _plan(height: int, stock: Stock, random: Random) -> dict[str, object]:
         "css": _css(random, unstyled),
         "pictures": pictures,
         "output": random.choice(("html", "html", "html", "mathml")),
-        "maths_size": random.uniform(0.7, 1.25),
+        "maths_size": random.uniform(0.65, 1.25),
         "stray_rules": random.choice((0, 0.6)) if unstyled else 0,
         "gap": random.uniform(0.5, 2.2 if unstyled else 1.4),
         "alignment": "text-align:center" if random.random() < 0.8 else "text-align:left; margin-left:1.6em",

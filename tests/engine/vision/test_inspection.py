@@ -152,6 +152,31 @@ async def test_stacked_lines_are_parted_unless_one_continues_another(second, cou
     assert len((await inspect(typeset(markup, width="260pt", margin="15pt"))).formulas) == count
 
 
+@pytest.mark.parametrize(
+    "display",
+    [
+        "x^2 + y^2 = 1 comma wide z = 2 x y",
+        'a_n = 2 n wide "and" wide b_n = n^2',
+        'A = mat(delim: "[", 1, 0, 0, 5; 2, 0, 4, 0; 0, 0, 0, 6; 3, 0, 0, 0)',
+        "a_y = a_z = b_z = c_x = 0",
+        "max_(x in E) sum_k x_k",
+    ],
+    ids=["apart", "linked", "numbers", "even pitch", "limits"],
+)
+async def test_a_display_is_boxed_whole(display):
+    options = {"displays": [DISPLAYS[0], display]}
+    assert [formula.box for formula in (await inspect(page(**options))).formulas] == [
+        pytest.approx(true_box(number, **options), abs=2) for number in range(2)
+    ]
+
+
+async def test_level_displays_in_two_columns_stay_apart():
+    wide = "x = a_0 + a_1 t + a_2 t^2 + a_3 t^3 + a_4 t^4 + a_5 t^5 + a_6 t^6"
+    column = f"{PROSE}\n{PROSE}\n$ {wide} $\n{PROSE}\n{PROSE}"
+    picture = typeset(f"{column}\n#colbreak()\n{column}", width="500pt", columns=2, margin="15pt")
+    assert len((await inspect(picture)).formulas) == 2
+
+
 async def test_the_page_comes_back_boxed_only_with_a_theme():
     assert (await inspect(page())).png is None
     report = await inspect(page(), theme="light")

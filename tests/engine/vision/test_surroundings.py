@@ -2,7 +2,7 @@ import pytest
 
 from engine.notation.latex import read_latex
 from engine.notation.write_text import write_text
-from engine.vision.surroundings import is_scrap, is_sentence, without_number
+from engine.vision.surroundings import goes_on, is_scrap, is_sentence, without_number
 
 
 @pytest.mark.parametrize(
@@ -32,3 +32,18 @@ def test_a_formula_that_opens_with_a_name_is_no_sentence(latex):
 )
 def test_scraps_of_text_and_figures_are_not_displays(latex, scrap):
     assert is_scrap(read_latex(latex)) is scrap
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "centred", "one_display"),
+    [
+        ("z=(x+y)^2", "=x^2+2xy+y^2", True, True),
+        (r"z=a\times", "(b+c)", True, True),
+        ("z=a+b", "-c+d", True, True),
+        ("z=ab", "(c+d)(e+f)", False, True),
+        ("z=a+b", "y=c+d", False, False),
+        (r"\max\sum_k x_k", r"x_k\ge0", True, False),
+    ],
+)
+def test_a_line_goes_on_from_another_only_if_something_ties_them(above, below, centred, one_display):
+    assert goes_on(read_latex(above), read_latex(below), centred=centred) is one_display
