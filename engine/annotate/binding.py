@@ -5,13 +5,11 @@ from functools import lru_cache
 
 from engine.annotate.evidence import OTHER_CASE, USUAL, agreement, letter_worth
 from engine.annotate.pattern import Pattern, Variable
-from engine.annotate.state import State
-from engine.notation.layout import Fenced, Scripts, Symbol
 from engine.notation.meaning.term import Spelling, Term, negate
-from engine.notation.meaning.tokens import core, spelled, text
+from engine.notation.meaning.tokens import spelled, text
 from engine.notation.meaning.units import dimension_of_constant
 
-_AXES = Spelling("x"), Spelling("y")
+AXES = Spelling("x"), Spelling("y")
 _RANDOM_VARIABLES = Spelling("X"), Spelling("Y")
 _OTHER_FUNCTION = 3.0
 _SAME_AS_ANOTHER = 2.0
@@ -26,7 +24,7 @@ def binding_cost(pattern: Pattern, variable: Variable, target: Term, bound: dict
     if target.value is not None:
         return _number_cost(pattern, variable, target)
     twice = (_SAME_AS_ANOTHER + pattern.doubt) * any(other.key == target.key for other in bound.values())
-    if target.spelling and _passes_as_a_letter(variable, target):
+    if target.spelling and passes_as_a_letter(variable, target):
         return twice + _letter_cost(pattern, variable, target, target.spelling)
     if (word := _word(target)) and agreement(variable.spellings, variable.meaning, word) > 0.8:
         return twice + _letter_cost(pattern, variable, target, word)
@@ -109,67 +107,10 @@ def _is_sum_of_its_kind(variable: Variable, term: Term) -> bool:
     )
 
 
-def is_written_as(notation: Pattern, target: Term) -> bool:
-    """Whether the target has this very sign. `E(r)` is no expectation, nor `Hₙ(x)` an entropy.
-
-    A function of one plain letter needs square brackets, or mostly the usual letters between round ones.
-    """
-    if target.op != notation.term.op or not target.verbatim:
-        return False
-    match target.source:
-        case (head, Fenced(open="(") | Scripts(base=Fenced(open="("))) if target.op == "call":
-            symbol = core(head)
-            if not isinstance(symbol, Symbol) or symbol.role != "letter" or symbol.font == "blackboard":
-                return True
-        case _:
-            return True
-    if any(argument.op != "letter" for argument in notation.term.args):
-        return True  # P(A | B) shows itself by its bar
-    usual = {s.stem for v in notation.variables.values() if v.use == "quantity" for s in v.spellings}
-    inside = [node.spelling.stem for part in target.args[1:] for node in part.walk() if node.spelling]
-    return head is symbol and 0 < len(inside) <= 2 * sum(stem in usual for stem in inside)
-
-
-def is_entangled(pattern: Pattern, state: State) -> bool:
-    """Whether a letter stands for one quantity and also turns up in another.
-
-    `5x` is no coefficient of x, and three summands of a quartic are no quadratic. Nor may one coordinate be
-    a number while another varies: `x² + 3² = z²` is no circle.
-    """
-    if pattern.identity:
-        return False
-    bound = [(pattern.variables[key], term) for key, term in state.bindings.items()]
-    letters = {
-        term.key: variable for variable, term in bound if term.op == "letter" and variable.use != "head"
-    }
-    for variable, term in bound:
-        if not _passes_as_a_letter(variable, term) and variable.use != "function":
-            held = (letters[node.key] for node in term.walk() if node.key in letters)
-            if not all(_may_hold(pattern, variable, other) for other in held):
-                return True
-    is_fixed = {
-        term.value is not None
-        for variable, term in bound
-        if variable.use == "quantity" and variable.spellings[0] in _AXES
-    }
-    if len(is_fixed) > 1:
-        return True
-    spare = state.spare if pattern.kind == "sum" and not pattern.on_sight else ()
-    return any(node.key in letters for term in spare for node in term.walk())
-
-
-def _may_hold(pattern: Pattern, variable: Variable, other: Variable) -> bool:
-    """The xᵢ of a sum may be any expression in the index, and the event Aⱼ may be `A = a`."""
-    spelling = variable.spellings[0]
-    if other.use == "index":
-        return bool(spelling.sub) or pattern.on_sight
-    return spelling.stem == other.spellings[0].stem
-
-
 def _number_cost(pattern: Pattern, variable: Variable, number: Term) -> float:
     if pattern.kind == "cleared" or variable.use in ("index", "head"):
         return math.inf
-    if variable.spellings[0] in _AXES and not any(number.nodes()):
+    if variable.spellings[0] in AXES and not any(number.nodes()):
         return math.inf  # a number that is not there to see is a coefficient, never the unknown
     if variable.spellings[0] in _RANDOM_VARIABLES:
         return math.inf  # or else P(x > 2) would be P(X < x)
@@ -204,7 +145,7 @@ def _dimension(term: Term) -> str:
     return term.dimension or (dimension_of_constant(term.value) if term.op == "number" and term.value else "")
 
 
-def _passes_as_a_letter(variable: Variable, target: Term) -> bool:
+def passes_as_a_letter(variable: Variable, target: Term) -> bool:
     """`ψ(x, t)` does. `a(1 + r)` only does as the name of a whole side, or as a function."""
     has_arithmetic = target.op == "call" and any(argument.op == "+" for argument in target.args)
     return bool(target.spelling) and (variable.use in ("subject", "function") or not has_arithmetic)

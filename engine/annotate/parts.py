@@ -4,27 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.annotate.binding import agreements
-from engine.annotate.evidence import ENOUGH, OTHER_CASE, USUAL
+from engine.annotate.confirmation import is_confirmed
 from engine.annotate.finding import Finding, leaves_of, matched_part
 from engine.annotate.pattern import is_relation
 from engine.annotate.roles import find_roles
 from engine.annotate.search import Search
 from engine.annotate.state import Slip
-from engine.annotate.unify import Match
 
 MAX_PARTS = 7
 # Plain notation, such as a square root, is named only while the reply has fewer labels than this.
 _ROOM_FOR_BASICS = 2
-_AGREEING = 0.72
-_AGREEING_PAIR = 0.8
-_BARE = 2.5
-_OWN_LETTER = 0.97
-_AGREEING_IF_STRONG = 0.45
-_STRONG = 11.0
-_STRONG_ON_SIGHT = 7.6
-_STRONG_SHARE = 0.6
-# Some factors of a long product are often some formula's right side by chance.
-_ENOUGH_TO_PICK_OUT = 7.5
 _WRITTEN_FIRST = 2.5
 _GENERAL_FIRST = 0.5
 
@@ -33,7 +22,7 @@ def find_parts(search: Search) -> list[Finding]:
     """Every part that has a name, the most telling first."""
     found = []
     for matches in search.parts():
-        if not _is_confirmed(matches[0]):
+        if not is_confirmed(matches[0]):
             continue
         concept, places = search.index.concepts[matches[0].pattern.concept], tuple(map(matched_part, matches))
         found.append(Finding(concept, places, matches[0].evidence, False, matches[0]))
@@ -42,46 +31,8 @@ def find_parts(search: Search) -> list[Finding]:
 
 def _precedence(part: Finding) -> tuple[bool, float]:
     """What was written as one piece goes before what was picked out of a product."""
-    return part.concept.basic, -part.evidence - _WRITTEN_FIRST * part.places[
-        0
-    ].verbatim - _GENERAL_FIRST * part.concept.general
-
-
-def _is_confirmed(match: Match) -> bool:
-    """Where a part's letters carry its meaning, most must agree. Outside physics, a number will do."""
-    shares = [
-        _AGREEING_PAIR * (not match.pattern.physical) if share is None else share
-        for share in agreements(match.pattern, match.state.bindings)
-    ]
-    if match.state.spare and not match.pattern.on_sight and match.evidence < _ENOUGH_TO_PICK_OUT:
-        return False
-    if match.pattern.general:
-        return True
-    if (
-        not match.pattern.on_sight
-        and match.pattern.structure < _BARE
-        and min(shares, default=1) < _OWN_LETTER
-    ):
-        return False  # not every ∂φ/∂t is an angular velocity
-    if match.pattern.physical and match.pattern.structure < ENOUGH and _has_foreign_letter(match):
-        return False  # (m₁ + m₂)gh is no μ(m₁ + m₂)g
-    # With only two letters, other subscripts are other quantities: Q_h − Q_c is no Q₃ − Q₁.
-    needed = _AGREEING_PAIR if len(shares) <= 2 else _AGREEING
-    return sum(shares) >= (_AGREEING_IF_STRONG if _is_strong(match) else needed) * len(shares)
-
-
-def _has_foreign_letter(match: Match) -> bool:
-    letters = {key: term for key, term in match.state.bindings.items() if term.spelling}
-    return any(share is not None and share <= OTHER_CASE for share in agreements(match.pattern, letters))
-
-
-def _is_strong(match: Match) -> bool:
-    """Whether some letters may be others, as in `(a − μ)/σ`. In physics they may only be expressions."""
-    pattern, bindings = match.pattern, match.state.bindings
-    if match.evidence < max(_STRONG_ON_SIGHT if pattern.on_sight else _STRONG, _STRONG_SHARE * pattern.ideal):
-        return False
-    leaves = {key: term for key, term in bindings.items() if term.spelling or term.value is not None}
-    return not pattern.physical or all(share and share > USUAL for share in agreements(pattern, leaves))
+    head_start = _WRITTEN_FIRST * part.places[0].verbatim + _GENERAL_FIRST * part.concept.general
+    return part.concept.basic, -part.evidence - head_start
 
 
 def choose_parts(

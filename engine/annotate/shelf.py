@@ -19,11 +19,12 @@ from engine.notation.meaning.term import Term
 _GENERAL = 0.15
 _ALL_LETTERS = 0.15
 _LACKING = 0.05
-_OPERATORS_IN_A_SLIP = 2
-_LEAVES_WORKED_OUT = 3
 # Added to the rank: of the patterns that could match, the larger and the equally long ones do so more often.
 _REACH = 0.025
 _SAME_SUMMANDS = 0.15
+# How much of a pattern a target may lack.
+_OPERATORS_IN_A_SLIP = 2
+_LEAVES_WORKED_OUT = 3
 
 
 class Net(NamedTuple):
@@ -85,16 +86,35 @@ class Shelf:
 
     def candidates(self, target: Term, vector: Vectors, count: int, floor: float, net: Net) -> list[Pattern]:
         """The nearest patterns that could match with `floor` evidence."""
-        outline, slack = outline_of(target), _OPERATORS_IN_A_SLIP * net.slips
+        reach = self._reach(target)
+        places, lacking = self._possible(target, reach >= floor, net)
+        if not len(places):
+            return []
+        reach = reach[places]
+        has_all_letters = reach >= self._ideals[places]
+        cosines = (self._structures if net.by_structure else self._vectors)[places] @ vector
+        if net.slips:
+            promise = cosines = cosines + _ALL_LETTERS * has_all_letters - _LACKING * lacking
+        else:
+            cosines += self._head_starts[places] + _ALL_LETTERS * (has_all_letters & self._on_sight[places])
+            promise = cosines + _REACH * np.minimum(reach, 20)
+        best = _top(promise + _SAME_SUMMANDS * (self._summands[places] == outline_of(target).summands), count)
+        return [self[place] for place in places[best[cosines[best] >= net.cosine]].tolist()]
+
+    def _reach(self, target: Term) -> Vectors:
+        """The most evidence that each pattern could have, given the target's letters."""
         reach = self._in_foreign_letters.copy()
         for stem in stems_of(target):
             if holders := self._letters.get(stem):
                 reach[holders[0]] += holders[1]
-        fits = (
-            self._is_ranked
-            & (reach >= floor)
-            & (self._leaves <= outline.leaves + slack + _LEAVES_WORKED_OUT * net.worked)
-        )
+        return reach
+
+    def _possible(
+        self, target: Term, fits: NDArray[np.bool], net: Net
+    ) -> tuple[NDArray[np.intp], NDArray[np.uint8]]:
+        """Those of `fits` whose outline the target could fill, and how many operators it lacks for each."""
+        outline, slack = outline_of(target), _OPERATORS_IN_A_SLIP * net.slips
+        fits &= self._is_ranked & (self._leaves <= outline.leaves + slack + _LEAVES_WORKED_OUT * net.worked)
         if net.slips:
             fits &= self._is_right
         elif not is_relation(target):
@@ -103,26 +123,12 @@ class Shelf:
         if len(self._shapes):
             fits &= self._shapes == shape(target)
         places = np.flatnonzero(fits)
-        if not len(places):
-            return []
         needs = self._needs_with_numbers if net.worked else self._needs
         missing = needs[places] & np.uint64(~outline.offers & (1 << 64) - 1)
         lacking = np.bitwise_count(missing)
         possible = (lacking <= slack) & (missing & np.uint64(NEVER_LACKING) == 0)
         possible &= self._summands[places] <= outline.summands + net.slips
-        places = places[possible]
-        vectors = self._structures if net.by_structure else self._vectors
-        cosines = (
-            vectors[places] @ vector
-            + self._head_starts[places] * (not net.slips)
-            - _LACKING * lacking[possible]
-        )
-        cosines += _ALL_LETTERS * (
-            (reach[places] >= self._ideals[places]) & (self._on_sight[places] | net.slips)
-        )
-        promise = cosines + _REACH * np.minimum(reach[places], 20) * (not net.slips)
-        best = _top(promise + _SAME_SUMMANDS * (self._summands[places] == outline.summands), count)
-        return [self[place] for place in places[best[cosines[best] >= net.cosine]].tolist()]
+        return places[possible], lacking[possible]
 
 
 def _letter_factors(term: Term) -> int:

@@ -8,12 +8,13 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, permutations
 from typing import NamedTuple
 
-from engine.annotate.binding import binding_cost, is_entangled, is_written_as, least_cost, stems_of
+from engine.annotate.binding import binding_cost, least_cost, stems_of
 from engine.annotate.evidence import SLIP, USUAL_ALTERNATIVES, own_weight
 from engine.annotate.pattern import Pattern, is_relation
 from engine.annotate.products import Product, same_number
 from engine.annotate.state import Budget, Slip, State
 from engine.annotate.sums import match_sum
+from engine.annotate.vetoes import is_entangled, is_written_as
 from engine.notation.meaning.evaluate import evaluate
 from engine.notation.meaning.term import UNORDERED, UNSAID, ZERO, Term, add, negate, opposite
 

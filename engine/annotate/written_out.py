@@ -36,7 +36,8 @@ _FEWEST_LIKE_TERMS = 3
 
 def in_general_form(term: Term) -> Term:
     """The term itself, if nothing in it is written out."""
-    return rewrite(term, _general_form) if any(sign in term.key for sign in ("+(", "sum(", ".")) else term
+    has_sum_or_root = any(sign in term.key for sign in ("+(", "sum(", "."))  # a root of numbers has decimals
+    return rewrite(term, _general_form) if has_sum_or_root else term
 
 
 def _general_form(term: Term) -> Term | None:
@@ -71,15 +72,13 @@ def _quotient(product: Term) -> Term | None:
     if step.op == "letter":
         moving, at_rest = step, ZERO
         points = _points_around(top, step)
-    elif step.op == "+" and len(step.args) == 2:
+    elif step.op == "+" and len(step.args) == 2 and step.args[0].op == negate(step.args[1]).op == "letter":
         moving, at_rest = points = step.args[0], negate(step.args[1])
     else:
         return None
     moved = [summand for summand in top.args if any(node.key == moving.key for node in summand.walk())]
     unmoved = [summand for summand in top.args if summand not in moved]
-    if not (
-        points and moved and unmoved and moving.op == "letter" and (at_rest is ZERO or at_rest.op == "letter")
-    ):
+    if not (points and moved and unmoved):
         return None
     no_step = {moving.key: 0.0} if at_rest is ZERO else {moving.key: 1.5, at_rest.key: 1.5}
     if (remainder := _value(top, **no_step)) is None or abs(remainder) > 1e-9:
@@ -127,9 +126,8 @@ def _geometric_terms(summands: Sequence[Term]) -> Term | None:
         if any(summand.value is None for summand in first) or not (has_power or len(first) > 3):
             return None
     values = [_value(summand) for summand in first]
-    if (
-        len(values) == 2 and values[1] and summands[-1].op == "^"
-    ):  # the last term of 1 + 2 + … + 2ⁿ shows the ratio
+    # The last term of 1 + 2 + … + 2ⁿ shows the ratio too.
+    if len(values) == 2 and values[1] and summands[-1].op == "^":
         values.append(values[1] * (_value(summands[-1].args[0]) or 0))
     if len(values) < _FEWEST_LIKE_TERMS or not _has_common_ratio(values):
         return None
@@ -148,7 +146,8 @@ def _geometric_sum(body: Term, index: Term, _: Term, upper: Term) -> Term | None
 def _has_common_ratio(values: Sequence[complex | None]) -> bool:
     ratios = [after / before for before, after in pairwise(values) if before and after]
     return len(ratios) == len(values) - 1 and all(
-        cmath.isclose(ratio, ratios[0]) and not math.isclose(abs(ratio), 1) for ratio in ratios
+        cmath.isclose(ratio, ratios[0]) and not cmath.isclose(ratio * ratio.conjugate(), 1)
+        for ratio in ratios
     )
 
 

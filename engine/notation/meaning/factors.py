@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import math
-from functools import reduce
 from typing import TYPE_CHECKING, Literal
 
 from engine.notation.layout import Accent, Fenced, Fraction, Node, Root, Row, Scripts, Space, Symbol, Table
 from engine.notation.meaning import vocabulary
 from engine.notation.meaning.binomials import read_binomial
 from engine.notation.meaning.operators import read_operator
+from engine.notation.meaning.scripted import adorned, subscripted, superscripted
 from engine.notation.meaning.term import (
     DOTS,
-    EULER,
     ONE,
     PI,
     UNSAID,
@@ -48,7 +46,6 @@ Doubt = Literal["calls", "vectors", "words"]
 
 _LONGEST_WORD = 5
 _ONLY_IN_ARGUMENTS = {*",;|‖∪∩∧∨¬", *vocabulary.RELATIONS}
-_ELECTRON = ("2", "4", "+", "−")  # e², e⁴ and e⁻ are no exponentials
 _TIME = letter(Spelling("t"))
 
 
@@ -60,11 +57,11 @@ def read_factor(parser: Parser, row: Row, start: int) -> tuple[Term, int]:
     term = term.at(row[start:end])
     while end < len(row) and (postfix := sign(row[end])) in ("!", "!!", "%", "°", "|", *vocabulary.PRIMES):
         if postfix in vocabulary.PRIMES or postfix == "°":
-            term = _superscripted(parser, term, (row[end],))
+            term = superscripted(parser, term, (row[end],))
         elif postfix == "|":
             term = _evaluated(term, parser.expression(scripts(row[end])[0]))
         else:
-            term = _superscripted(parser, Term(postfix, (term,)), scripts(row[end])[1])
+            term = superscripted(parser, Term(postfix, (term,)), scripts(row[end])[1])
         end += 1
         term = term.at(row[start:end])
     return term, end
@@ -84,7 +81,7 @@ def _operand(parser: Parser, row: Row, start: int) -> tuple[Term, int]:
         return compound
     if isinstance(node, Scripts) and not node.base and following:
         return _operand(parser, row, end)
-    if text(node) == "Δ" and following and text(core(following)) == parser.diffused:
+    if text(node) == "Δ" and following and text(core(following)) == parser.habits.diffused:
         field, end = parser.factor(row, end)
         return Term("laplacian", (field,)), end
     if word_end := _word_end(parser, row, start):
@@ -103,7 +100,11 @@ def _scientific(parser: Parser, row: Row, start: int) -> tuple[Term, int] | None
         case (Symbol(role="number") as digits, Symbol(text="×" | "·" | "∗"), Scripts() as scale):
             if text(core(scale)) == "10" and not scale.sub:
                 value = multiply(_atom(parser, node) for node in (digits, scale)).value
-                return None if value is None else (number(value, parser.dimensions.get(scale, "")), start + 3)
+                return (
+                    None
+                    if value is None
+                    else (number(value, parser.habits.dimensions.get(scale, "")), start + 3)
+                )
     return None
 
 
@@ -111,7 +112,7 @@ def _increment(parser: Parser, node: Node, following: Node) -> str:
     """The d of dx, or the Δ of ΔT, ΔKE and chemistry's ΔᵣG."""
     if text(core(node)) in ("Δ", "△") and not scripts(node)[1]:
         return "Δ" if is_letter(following) or sign(following).isalpha() else ""
-    return text(node) if text(node) in parser.increments and is_letter(following) else ""
+    return text(node) if text(node) in parser.habits.increments and is_letter(following) else ""
 
 
 def _is_unmarked_subscript(parser: Parser, node: Node, following: Node) -> bool:
@@ -146,9 +147,9 @@ def _lettered(parser: Parser, row: Row, node: Node, end: int, prefix: str) -> tu
         return Term("between", (term, parser.expression(sub), parser.expression(sup))), end
     if term.op == "π" and (sub or (end < len(row) and _is_plain_argument(row[end]))):
         term = letter(Spelling("π"))
-    term = _subscripted(parser, _with_prefix(term, prefix), sub).at((node,), verbatim=not (sup or prefix))
+    term = subscripted(parser, _with_prefix(term, prefix), sub).at((node,), verbatim=not (sup or prefix))
     if not (term.spelling and end < len(row) and _is_call(parser, node, row[end])):
-        return _superscripted(parser, term, sup), end
+        return superscripted(parser, term, sup), end
     arguments, first = _arguments(parser, row[end]), end
     while end + 1 < len(row) and (pair := _opening(row[end]) + _opening(row[end + 1])) in ("[[", "{("):
         end += 1
@@ -163,9 +164,9 @@ def _lettered(parser: Parser, row: Row, node: Node, end: int, prefix: str) -> tu
     elif spelled(sup) == "−1" and term.key != "'e":
         called = Term("inverse", (called,))
     else:
-        called = _superscripted(parser, called, sup)
+        called = superscripted(parser, called, sup)
     called = called.at((node, *row[first:end], core(row[end])), verbatim=not prefix)
-    return _superscripted(parser, called, scripts(row[end])[1]), end + 1
+    return superscripted(parser, called, scripts(row[end])[1]), end + 1
 
 
 def _arguments(parser: Parser, node: Node) -> tuple[Term, ...]:
@@ -200,7 +201,7 @@ def _is_call(parser: Parser, head: Node, following: Node) -> bool:
     if len(body) == 1 and is_letter(body[0]) and not scripts(body[0])[1]:
         return True
     primed = spelled(scripts(head)[1]).startswith("′")
-    is_function = text(symbol) in parser.functions and not scripts(following)[1]  # not in f(x − μ)²
+    is_function = text(symbol) in parser.habits.functions and not scripts(following)[1]  # not in f(x − μ)²
     likely = primed or is_function or (len(body) == 1 and is_number(body[0]))
     return likely != parser.flips("calls")
 
@@ -223,70 +224,10 @@ def _with_prefix(term: Term, prefix: str) -> Term:
     return letter(term.spelling._replace(prefix=prefix)) if prefix and term.spelling else term
 
 
-def _subscripted(parser: Parser, term: Term, sub: Row) -> Term:
-    if not sub:
-        return term
-    if term.op == "derivative" and term.spelling:
-        inner = _subscripted(parser, term.args[0], sub)
-        return Term(term.op, (inner, *term.args[1:]), term.spelling._replace(sub=spelled(sub)))
-    if term.op in ("abs", "length"):
-        if spelled(sub) == "2":
-            return Term("length", term.args, term.spelling)
-        return Term("norm", (*term.args, parser.expression(sub)))
-    if term.op != "letter" or not term.spelling:
-        return term
-    if term.spelling.stem in parser.fields and set(written := spelled(sub)) <= set("xyztrθ"):
-        slope = reduce(lambda inner, name: derivative(inner, letter(Spelling(name)), ONE), written, term)
-        return Term(slope.op, slope.args, term.spelling._replace(sub=written))
-    subscript = term.spelling.sub + spelled(sub).replace(",", "").lower()
-    spelling = term.spelling._replace(sub="0" if subscript == "o" else subscript)
-    if any(sign(node) in ("+", "−") for node in sub[1:-1]):
-        return Term("index", (term, parser.expression(sub)), spelling)
-    return letter(spelling)
-
-
-def _superscripted(parser: Parser, term: Term, sup: Row) -> Term:
-    sup = significant(sup)
-    primes = 0
-    while sup and sign(sup[0]) in vocabulary.PRIMES:
-        primes, sup = primes + vocabulary.PRIMES[sign(sup[0])], sup[1:]
-    if primes:
-        term = _adorned(derivative(term, UNSAID, number(primes)), term, "′" * primes)
-    if not sup:
-        return term
-    written = spelled(sup)
-    if written in vocabulary.DEGREES and term.value is not None:
-        return Term("°", (term,), value=math.radians(term.value))
-    is_euler = term.key == "'e" and written not in _ELECTRON
-    if written in vocabulary.ADORNMENTS and term.value is None and not is_euler:
-        return _adorned(Term(vocabulary.ADORNMENTS[written], (term,)), term, written)
-    is_mixed_tensor = term.spelling and {term.spelling.sub, written} <= vocabulary.TENSOR_INDICES
-    if term.op == "letter" and not is_euler and (is_mixed_tensor or _is_label(sup)):
-        return _subscripted(parser, term, label.body if (label := brackets(sup[0])) else sup)
-    return power(EULER if is_euler else term, parser.expression(sup))
-
-
-def _adorned(term: Term, base: Term, mark: str) -> Term:
-    """`x′` and `p*` may be letters of their own."""
-    spelling = base.spelling and base.spelling._replace(accent=base.spelling.accent + mark)
-    return Term(term.op, term.args, spelling, source=base.source)
-
-
-def _is_label(sup: Row) -> bool:
-    """Whether a superscript tells quantities apart, as in `x⁽ⁱ⁾`, `E°` and `T^{μν}`, and is no exponent."""
-    if len(sup) > 1:
-        return all(text(node) in vocabulary.TENSOR_INDICES for node in sup) or sign(sup[-1]) in ("+", "−")
-    if fenced := brackets(sup[0]):
-        return isinstance(sup[0], Fenced) and (
-            len(fenced.body) == 1 or spelled(fenced.body)[1:] in ("+1", "−1")
-        )
-    return bool(sign(sup[0])) and sign(sup[0]) != "∞"
-
-
 def _atom(parser: Parser, node: Node) -> Term:
     match node:
         case Symbol():
-            return _symbol(node, parser.dimensions.get(node, "")).at((node,))
+            return _symbol(node, parser.habits.dimensions.get(node, "")).at((node,))
         case Accent():
             return _accented(parser, node)
         case Scripts():
@@ -339,7 +280,7 @@ def _symbol(symbol: Symbol, dimension: str) -> Term:
 def _accented(parser: Parser, accent: Accent) -> Term:
     body = parser.expression(accent.body)
     if order := vocabulary.TIME_DERIVATIVES.get(accent.ornament):
-        return _adorned(derivative(body, _TIME, number(order)), body, "\u0307" * order)
+        return adorned(derivative(body, _TIME, number(order)), body, "\u0307" * order)
     if not (mark := vocabulary.ACCENTS.get(accent.ornament)):
         return body
     if body.op == "letter" and body.spelling:
