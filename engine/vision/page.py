@@ -23,7 +23,6 @@ DISPLAYED, INLINE = 1, 2  # the network's channels; 0 is everything else
 LONGEST_COMPLETION = 5  # in glyph sizes
 WIDEST_SPACE = 12  # between the parts of a display, in glyph sizes: two `\qquad` around a word
 LEAST_CHANCE = 0.6  # averaged over a formula's blots
-LEAST_CHANCE_AT_EVEN_PITCH = 0.95
 
 
 @dataclass(frozen=True)
@@ -86,10 +85,7 @@ def _boxes(sheet: Sheet, cells: NDArray[np.float64], chances: NDArray[np.float32
         # A frame around a formula has its centre there too, but reaches well beyond it.
         reach = np.array([columns.start, rows.start, -columns.stop, -rows.stop]) - 2
         held = (owners == number) & (cells * (1, 1, -1, -1) >= reach).all(axis=1)
-        if held.sum() < 2:
-            continue
-        least = LEAST_CHANCE_AT_EVEN_PITCH if _is_evenly_pitched(sheet.blots[held], sheet) else LEAST_CHANCE
-        if blot_chances[held].mean() >= least:
+        if held.sum() >= 2 and blot_chances[held].mean() >= LEAST_CHANCE:
             boxes.append(_with_neighbours(around(sheet.blots[held]), sheet))
     return boxes
 
@@ -119,15 +115,6 @@ def _completed(box: Box, sheet: Sheet) -> Box | None:
         if grown == before:
             return grown
     return None
-
-
-def _is_evenly_pitched(blots: NDArray[np.int64], sheet: Sheet) -> bool:
-    """Code keeps to an even pitch. So does about one formula in a hundred, by chance."""
-    centres = np.unique(blots[:, 0] + blots[:, 2]) / 2
-    if len(centres) < 14:
-        return False
-    pitches = sheet.glyph_size * np.geomspace(0.65, 1.4, 400)[:, None]
-    return bool(np.abs(np.exp(2j * np.pi * centres / pitches).mean(axis=1)).max() > 0.8)
 
 
 def _joined(boxes: list[Box], widest_gap: float) -> list[Box]:
