@@ -55,6 +55,9 @@ def _expression_cost(pattern: Pattern, variable: Variable, target: Term) -> floa
         return math.inf  # an r² where a law has r is another law, or a slip
     if variable.spellings[0].prefix == "Δ" and target.op != "+":
         return math.inf  # a change Δx can be written out only as a difference
+    is_count = variable.spellings[0].stem in ("n", "N") and pattern.on_sight and not pattern.notation
+    if is_count and target.op == "+" and target.args[-1].value == -1:
+        return math.inf  # dividing by n − 1 makes it another formula
     if pattern.general:
         if variable.use == "function" or pattern.notation:
             return variable.worth

@@ -124,14 +124,15 @@ class Compiler:
             # Multiplying out repeats letters, which is no new evidence.
             yield rearranged.strengthened(min(0, written.structure - rearranged.structure) - REARRANGED)
         is_definition = uses.get(term.args[0].key) == "subject"
-        equals_number = term.args[1].value is not None
+        # One side of a curve's equation is not the curve.
+        is_locus = term.args[1].value is not None or {"'x", "'y"} <= written.variables.keys()
         for side in term.args:
             if side.args and side.value is None:
                 alone = self._pattern(kind_of(side), side, uses, ())
                 if is_definition:
                     yield alone
                 elif alone.structure > ENOUGH + ONE_SIDE and (
-                    self._concept.identity or (alone.general and not equals_number)
+                    self._concept.identity or (alone.general and not is_locus)
                 ):
                     yield alone.strengthened(-ONE_SIDE)
 

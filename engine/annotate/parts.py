@@ -48,7 +48,9 @@ def choose_parts(
     for role in (role for part in chosen for role in find_roles(part, search)):
         if role.name.casefold() in search.index.numbers and all(role.name != other.name for other in roles):
             roles.append(role)
-    named = [_beside(roles, part) for part in chosen if not part.concept.basic]
+    named = [
+        _beside(roles, part) for part in chosen if not part.concept.basic and not _is_outshone(part, roles)
+    ]
     roles = [role for role in roles if not any(_repeats(role, part) for part in named)]
     specific = (named + roles)[:MAX_PARTS]
     basics = [part for part in chosen if part.concept.basic and part.places[0].verbatim]
@@ -58,6 +60,17 @@ def choose_parts(
 def _repeats(role: Finding, part: Finding) -> bool:
     shorter, longer = sorted((role.name.casefold(), part.name.casefold()), key=len)
     return shorter == longer or (shorter in longer and role.leaves == part.leaves)
+
+
+def _is_outshone(part: Finding, roles: list[Finding]) -> bool:
+    """A shape that is known in none of its own letters gives way to the role of the same place."""
+    if (
+        not part.match
+        or part.match.pattern.notation
+        or any(agreements(part.match.pattern, part.match.state.bindings))
+    ):
+        return False
+    return any(role.leaves == part.leaves and not _repeats(role, part) for role in roles)
 
 
 def _beside(roles: list[Finding], part: Finding) -> Finding:

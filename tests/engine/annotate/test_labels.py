@@ -158,6 +158,8 @@ def test_a_generic_shape_claims_nothing(formula):
         (r"\sum_i (a_i - b_i)^2", "Residual"),
         ("x^2 + 30^2 = z^2", "circle"),
         ("1 - p = 0.9", "Quadratic"),
+        (r"s^2 = \frac{(4-6)^2 + (9-6)^2 + (5-6)^2}{3-1}", "Population"),
+        (r"s^2 = \frac{(4-6)^2 + (9-6)^2 + (5-6)^2}{3-1}", "distance"),
         ("C = A - B", "line"),
         ("2 + 1 + 4 + 4", "square"),
         (r"\frac{\sqrt{5} - 1}{4}", "geometric"),
