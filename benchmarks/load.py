@@ -133,16 +133,19 @@ async def rate(scale: float) -> None:
 async def workers(scale: float) -> None:
     """Engine jobs a second with one worker and with two, by turns: in one process tree, then behind Redis."""
     traffic = Traffic()
-    formulas = [f"${traffic.formula()}$" for _ in range(round(500 * scale))]
+    formulas = [f"${traffic.formula()}$" for _ in range(round(200 * scale))]
     for start in (local_workers, redis_workers):
         async with start(1) as one, start(2) as two:
             rates: dict[Runner, list[float]] = {one: [], two: []}
-            for runner in (one, two) * 4:
+            for runner in (one, two) * 10:
                 annotate = partial(Engine(runner).annotate, theme="light")
                 rates[runner].append(await per_second(formulas, annotate))
         # The first round fills what each worker builds on demand.
         single, double = (median(rates[runner][1:]) for runner in (one, two))
-        print(f"  {start.__name__}: one {single:.0f}, two {double:.0f}: {double / single:.2f} times")
+        # Each round is set against its neighbour, as a shared machine's speed drifts.
+        gains = sorted(fast / slow for slow, fast in zip(rates[one][1:], rates[two][1:], strict=True))
+        print(f"  {start.__name__}: one {single:.0f}, two {double:.0f}", end="; ")
+        print(f"{median(gains):.2f} times, from {gains[0]:.2f} to {gains[-1]:.2f} by round")
 
 
 async def flood(scale: float) -> None:
