@@ -25,7 +25,8 @@ def test_a_typesetter_tells_where_each_glyph_is(typesetter, em):
     box = dict(zip((node for node, _ in formula.owners), formula.picture.boxes, strict=True))
     above, bar, below = box[fraction.numerator[0]], box[fraction], box[fraction.denominator[0]]
     assert above[3] <= bar[1] < bar[3] <= below[1]
-    assert bar[3] - bar[1] <= 3
+    # The font is any that the machine has. Their rules are up to 0.07 em, with a soft edge on each side.
+    assert bar[3] - bar[1] <= 0.07 * em + 2
 
 
 @pytest.mark.parametrize("typesetter", TYPESETTERS)
