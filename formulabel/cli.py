@@ -19,8 +19,6 @@ def main() -> int:
     # A third of a short run would go to starting numpy's threads, and to collecting garbage at the exit.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)
-    # Or else ONNX Runtime keeps an id for this machine, and reports to Microsoft.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     try:
         from formulabel.commands import run_command
 

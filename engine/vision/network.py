@@ -18,6 +18,8 @@ COARSEST_STRIDE = 32
 def open_model(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # workers are processes, one to a core
+    # The arena would keep the buffers of the largest page for good, about 200 MB in each worker.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
     return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
