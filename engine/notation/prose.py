@@ -150,6 +150,7 @@ def _claim_operands(chunks: list[_Chunk]) -> None:
         elif chunk.kind != "maths" and _is_operand(chunk, before, after):
             chunk.kind = "maths"
             _claim_name(chunks[max(0, index - 4) : index + 1])
+            _claim_rest_of_name(chunks[index : index + 3])
     for chunk, after in pairwise(chunks):
         if (
             chunk.text in ("a", "A", "I")
@@ -169,6 +170,13 @@ def _claim_name(chunks: list[_Chunk]) -> None:
         if after.starts_line or words > 2 or not (joins or (chunk.kind == "word" and chunk.text.isalpha())):
             return
         chunk.kind = "maths"
+
+
+def _claim_rest_of_name(chunks: list[_Chunk]) -> None:
+    """The later words of a name that starts with the first chunk: `… / number of values`."""
+    match chunks:
+        case [first, joint, last] if len(first.text) > 2 and joint.text == "of" and last.kind == "word":
+            joint.kind = last.kind = "maths"
 
 
 def _is_operand(chunk: _Chunk, before: _Chunk | None, after: _Chunk | None) -> bool:

@@ -21,7 +21,7 @@ _RANGE = re.compile(
 _POWER = re.compile(r"(\b[A-Za-z]{1,2}|[\d)]) (squared|cubed)\b(?![^{}]*\})")
 _ARTICLE_IN_NAME = re.compile(r"(?<=[a-z]{3} of )(?:an?|the) (?=[a-z]{3,20}(?: [a-z]{3,20})? ?=)")
 _CHANGE = re.compile(r"(?:(?<=[=/])|(?<=[=/] )|^(?=.{11,30}=))[Cc]hange in (?=[a-z]{1,20}\b(?! [a-z]))", re.M)
-_SUM_OF_NAME = re.compile(r"\b[Ss]um of (?=[a-z]{4,20} ?=)")
+_SUM_OF_NAME = re.compile(r"\b[Ss]um of (?:all )?(?:the )?(?=[a-z]{4,20}\)? ?[=/])")
 _PIECE = re.compile(r" ?([^\s=<>≤≥≈,;:?]{1,80})")
 _MOST_PIECES = 40
 _END_OF_TERM = re.compile(r"[-+−±*/]|d[a-z]")

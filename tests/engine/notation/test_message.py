@@ -86,6 +86,11 @@ def test_a_formula_reads_the_same_however_it_is_pasted(text):
         ("w = u + at", ["w = u + at"], ""),
         ("px + by = c", ["px + by = c"], ""),
         ("y'' + by' = 0", ["y'' + by' = 0"], ""),
+        (
+            "speed = distance / time of flight",
+            [r"\mathrm{speed} = \frac{\mathrm{distance}}{\text{time of flight}}"],
+            "",
+        ),
         ("the area of a kite = p q / 2", [r"\text{area of kite} = \frac{pq}{2}"], "the"),
         ("I think of y = kx", ["y = kx"], "I think of"),
         ("find the derivative of f(x) = x^2", ["f(x) = x^2"], "find the derivative of"),
