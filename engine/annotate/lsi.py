@@ -60,8 +60,8 @@ def fit(documents: Sequence[Counter[str]], dimensions: int) -> tuple[Space, Vect
     matrix = csr_array(
         (weights, (rows.astype(np.intp), places.astype(np.intp))), (len(documents), len(columns))
     )
-    _, _, directions = svds(matrix, k=min(dimensions, min(matrix.shape) - 1), rng=0)
-    basis = np.ascontiguousarray(directions.T, np.float32)
+    _, strengths, directions = svds(matrix, k=min(dimensions, min(matrix.shape) - 1), rng=0)
+    basis = np.ascontiguousarray(directions[np.argsort(strengths)].T, np.float32)
     return Space(columns, rarity, basis), _unit(np.asarray(matrix @ basis))
 
 

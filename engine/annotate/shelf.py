@@ -22,6 +22,9 @@ _LACKING = 0.05
 # Added to the rank: of the patterns that could match, the larger and the equally long ones do so more often.
 _REACH = 0.025
 _SAME_SUMMANDS = 0.15
+# More patterns than this are first thinned by a rough cosine, so that a large catalogue stays quick.
+_CROWD = 1600
+_ROUGH_DIMENSIONS = 32
 # How much of a pattern a target may lack.
 _OPERATORS_IN_A_SLIP = 2
 _LEAVES_WORKED_OUT = 3
@@ -41,6 +44,7 @@ class Shelf:
         # Each pattern stays pickled until it is a candidate, so that a cold start unpacks only a few.
         self._stored = [pickle.dumps(pattern) for pattern in patterns]
         self._unpacked: dict[int, Pattern] = {}
+        self._shortened: dict[bool, Vectors] = {}
         self._vectors, self._structures = vectors, structures
         outlines = [outline_of(pattern.term) for pattern in patterns]
         self._needs = np.array([outline.needs for outline in outlines], np.uint64)
@@ -90,6 +94,10 @@ class Shelf:
         places, lacking = self._possible(target, reach >= floor, net)
         if not len(places):
             return []
+        if len(places) > _CROWD * (1 + 2 * net.slips):
+            rough = self._rough(net.by_structure)[places] @ vector[-_ROUGH_DIMENSIONS:]
+            kept = np.argpartition(-rough - self._head_starts[places], _CROWD // 2)[: _CROWD // 2]
+            places, lacking = places[kept], lacking[kept]
         reach = reach[places]
         has_all_letters = reach >= self._ideals[places]
         cosines = (self._structures if net.by_structure else self._vectors)[places] @ vector
@@ -100,6 +108,13 @@ class Shelf:
             promise = cosines + _REACH * np.minimum(reach, 20)
         best = _top(promise + _SAME_SUMMANDS * (self._summands[places] == outline_of(target).summands), count)
         return [self[place] for place in places[best[cosines[best] >= net.cosine]].tolist()]
+
+    def _rough(self, by_structure: bool) -> Vectors:
+        """The vectors in their strongest dimensions only, which the SVD puts last."""
+        if by_structure not in self._shortened:
+            vectors = self._structures if by_structure else self._vectors
+            self._shortened[by_structure] = np.ascontiguousarray(vectors[:, -_ROUGH_DIMENSIONS:])
+        return self._shortened[by_structure]
 
     def _reach(self, target: Term) -> Vectors:
         """The most evidence that each pattern could have, given the target's letters."""
