@@ -13,8 +13,8 @@ Line = list[str | Written]
 SIGNATURE_LEVEL, RUN_IN_LEVEL = 7, 8
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = frozenset({
-    "article", "blockquote", "br", "caption", "center", "dd", "div", "dl", "dt", "figcaption", "figure",
-    "hr", "li", "ol", "p", "section", "table", "tr", "ul",
+    "article", "blockquote", "body", "br", "caption", "center", "dd", "div", "dl", "dt", "figcaption",
+    "figure", "hr", "html", "li", "ol", "p", "section", "table", "tr", "ul",
 })  # fmt: skip
 _UNREAD_TAGS = frozenset({"head", "script", "style", "nav", "footer", "pre", "textarea", "select", "svg"})
 _UNREAD_CLASSES = frozenset({
