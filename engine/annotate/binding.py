@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from operator import attrgetter
 
 from engine.annotate.evidence import OTHER_CASE, USUAL, agreement, letter_worth
 from engine.annotate.pattern import Pattern, Variable
@@ -11,6 +12,7 @@ from engine.notation.meaning.units import dimension_of_constant
 
 AXES = Spelling("x"), Spelling("y")
 _RANDOM_VARIABLES = Spelling("X"), Spelling("Y")
+_KEY = attrgetter("key")
 _OTHER_FUNCTION = 3.0
 _SAME_AS_ANOTHER = 2.0
 # The agreement of a sum of the quantity's own letters, and of a number in a unit of it.
@@ -18,17 +20,22 @@ _OWN_SUM = 0.72
 _SAME_DIMENSION = 0.85
 
 
-def binding_cost(pattern: Pattern, variable: Variable, target: Term, bound: dict[str, Term]) -> float:
+def binding_cost(pattern: Pattern, variable: Variable, target: Term) -> float:
     if target.op in ("…", "_", "±", "∓") or (target.op == "e" and variable.spellings[0].stem in "xtu"):
         return math.inf  # a sign is no quantity, and eˣ is no xⁿ
     if target.value is not None:
         return _number_cost(pattern, variable, target)
-    twice = (_SAME_AS_ANOTHER + pattern.doubt) * any(other.key == target.key for other in bound.values())
     if target.spelling and passes_as_a_letter(variable, target):
-        return twice + _letter_cost(pattern, variable, target, target.spelling)
+        return _letter_cost(pattern, variable, target, target.spelling)
     if (word := _word(target)) and agreement(variable.spellings, variable.meaning, word) > 0.8:
-        return twice + _letter_cost(pattern, variable, target, word)
-    return twice + _expression_cost(pattern, variable, target)
+        return _letter_cost(pattern, variable, target, word)
+    return _expression_cost(pattern, variable, target)
+
+
+def repetition_cost(pattern: Pattern, target: Term, bound: dict[str, Term]) -> float:
+    """One term for two quantities is unlikely, unless it is a number."""
+    is_repeated = target.value is None and target.key in map(_KEY, bound.values())
+    return _SAME_AS_ANOTHER + pattern.doubt if is_repeated else 0
 
 
 def _letter_cost(pattern: Pattern, variable: Variable, target: Term, spelling: Spelling) -> float:

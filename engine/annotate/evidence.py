@@ -51,6 +51,7 @@ _EXPONENTS = {-1.0: 0.4, 2.0: 1.7, 0.5: 2.0, -2.0: 2.1}
 _EVERYDAY_LETTERS = frozenset("abcnxyfgij")
 
 
+@lru_cache(maxsize=4096)
 def own_weight(term: Term) -> float:
     """The evidence in a node, without that in its arguments."""
     if term.value is not None:
@@ -87,6 +88,7 @@ def _is_simple(size: float) -> bool:
     return 0.05 < size <= 10 and math.isclose(size * 12, round(size * 12))
 
 
+@lru_cache(maxsize=4096)
 def structure_weight(term: Term) -> float:
     uses: Counter[str] = Counter()
     weight, pending = 0.0, [term]

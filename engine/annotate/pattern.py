@@ -9,6 +9,8 @@ Kind = Literal["relation", "cleared", "sum", "product"]
 # A subject is the lone letter on one side. An index is summed or integrated over. A function stands
 # for any expression, and a head for a particular function, such as P or Var.
 Use = Literal["quantity", "subject", "index", "function", "head"]
+# How many of the patterns' sums and products remember the order in which to match their terms.
+PLANS_KEPT = 1 << 14
 
 
 class Variable(NamedTuple):

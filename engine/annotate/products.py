@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import combinations
 from typing import TYPE_CHECKING
 
 from engine.annotate.evidence import REPEATED_LETTER, own_weight, weight_within
+from engine.annotate.pattern import PLANS_KEPT
 from engine.annotate.state import Slip, State
 from engine.notation.meaning.term import (
     MINUS_ONE,
@@ -60,12 +62,8 @@ class Product:
         self._is_all_numbers = target.op == "*" and not target.has_letters
 
     def states(self, state: State) -> Iterator[State]:
-        factors = [factor for factor in self._pattern.factors if factor.value is None]
-        if not self._unifier.pattern.ordered:
-            factors.sort(key=lambda factor: (factor.as_power[0].op == "letter", factor.op == "letter"))
-        if self._is_all_numbers:  # a 1 − p that is worked out can be checked only once p is known
-            factors.sort(key=lambda factor: factor.as_power[0].op == "+")
-        return self._step(tuple(factors), self._target.factors, coefficient(self._pattern.factors), state)
+        factors, scale = _plan(self._pattern, self._unifier.pattern.ordered, self._is_all_numbers)
+        return self._step(factors, self._target.factors, scale, state)
 
     def _step(
         self, patterns: tuple[Term, ...], left: tuple[Term, ...], scale: float, state: State
@@ -81,12 +79,9 @@ class Product:
             )
             return
         free = unifier.is_free(base, state)
-        for place, factor in enumerate(left):
-            if place and unifier.pattern.ordered:
-                break
-            remaining = left[:place] + left[place + 1 :]
+        for place, factor in enumerate(left[:1] if unifier.pattern.ordered else left):
             for inner, sign in self._factor(pattern, factor, state, free=free):
-                yield from self._step(rest, remaining, scale * sign, inner)
+                yield from self._step(rest, left[:place] + left[place + 1 :], scale * sign, inner)
         if free:
             yield from self._several_or_none(pattern, rest, left, scale, state)
         if unifier.may_slip(state) and not state.slips and len(self._pattern.factors) > 1:
@@ -101,7 +96,7 @@ class Product:
     ) -> Iterator[State]:
         """A letter that already stands for a number or a product. Its numbers may be multiplied out."""
         wanted, factor = tuple(f for f in expected.factors if f.value is None), coefficient(expected.factors)
-        if not wanted and any(self._unifier.is_free(later.as_power[0], state) for later in rest):
+        if not wanted and self._has_free_letter(rest, state):
             # A free letter could make up for any number, so this one must be there to see.
             wanted, factor = (expected,), 1.0
         if (remaining := _without(left, wanted)) is not None:
@@ -197,7 +192,7 @@ class Product:
         """A letter stands for all the factors that are left, or for an unwritten 1."""
         unifier = self._unifier
         variable, exponent = pattern.as_power
-        if not self._part and not any(unifier.is_free(later.as_power[0], state) for later in rest):
+        if len(left) > 1 and not self._part and not self._has_free_letter(rest, state):
             wanted = [bound for later in rest if (bound := state.bindings.get(later.key))]
             group = [
                 f
@@ -223,6 +218,9 @@ class Product:
                 cost = _UNWRITTEN_ONE + own_weight(pattern) + _HIDDEN_SIGN * (value is not ONE)
                 for inner in unifier.bind(variable, value, state, cost):
                     yield from self._step(rest, left, scale * (value.value or 1), inner)
+
+    def _has_free_letter(self, patterns: tuple[Term, ...], state: State) -> bool:
+        return any(self._unifier.is_free(pattern.as_power[0], state) for pattern in patterns)
 
     def _finish(self, left: tuple[Term, ...], scale: float, state: State) -> Iterator[State]:
         unifier = self._unifier
@@ -260,6 +258,17 @@ class Product:
         """Letters that stand together, as the πr² of πr²h, were more likely meant together."""
         taken = "".join("-x"[factor not in spare] for factor in self._target.factors if factor.value is None)
         return _SCATTERED * ("-" in taken.strip("-")) + _FROM_A_LONG_PRODUCT * max(0, taken.count("-") - 2)
+
+
+@lru_cache(maxsize=PLANS_KEPT)
+def _plan(pattern: Term, ordered: bool, for_numbers: bool) -> tuple[tuple[Term, ...], float]:
+    """The pattern's factors, the most particular first, and its coefficient."""
+    factors = [factor for factor in pattern.factors if factor.value is None]
+    if not ordered:
+        factors.sort(key=lambda factor: (factor.as_power[0].op == "letter", factor.op == "letter"))
+    if for_numbers:  # a 1 − p that is worked out can be checked only once p is known
+        factors.sort(key=lambda factor: factor.as_power[0].op == "+")
+    return tuple(factors), coefficient(pattern.factors)
 
 
 def _is_difference(term: Term) -> bool:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from engine.annotate.evidence import weight_within
+from engine.annotate.pattern import PLANS_KEPT
 from engine.annotate.state import Slip, State
 from engine.notation.meaning.term import DOTS, Term, add, opposite
 
@@ -22,9 +24,8 @@ _EXTRA_TERM = 1.5
 def match_sum(
     unifier: Unifier, pattern: Term, target: Term, state: State, *, part: bool = False
 ) -> Iterator[State]:
-    summands = tuple(sorted(pattern.args, key=_freedom))
+    summands, open_ended = _plan(pattern)
     surplus = len(target.summands) - len(summands)
-    open_ended = any(term.op == DOTS.op for term in summands)
     takes_rest = summands[-1].op == "letter" and unifier.pattern.general
     if open_ended and pattern.args[-1].op != DOTS.op == target.summands[-1].op:
         return  # a series that never ends is no polynomial
@@ -38,6 +39,12 @@ def match_sum(
     if unifier.may_slip(state) and not state.slips and surplus == 0:
         for slipped in unifier.slip(state, Slip(("order", "reversed"), pattern, target)):
             yield from _Sum(unifier, pattern, target).states(summands, opposite(target).summands, slipped)
+
+
+@lru_cache(maxsize=PLANS_KEPT)
+def _plan(pattern: Term) -> tuple[tuple[Term, ...], bool]:
+    """The summands in the order in which to match them, and whether dots leave some out."""
+    return tuple(sorted(pattern.args, key=_freedom)), any(term.op == DOTS.op for term in pattern.args)
 
 
 def _freedom(summand: Term) -> tuple[bool, bool, int]:

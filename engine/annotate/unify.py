@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, permutations
 from typing import NamedTuple
 
-from engine.annotate.binding import binding_cost, least_cost, stems_of
+from engine.annotate.binding import binding_cost, least_cost, repetition_cost, stems_of
 from engine.annotate.evidence import SLIP, USUAL_ALTERNATIVES, own_weight
 from engine.annotate.pattern import Pattern, is_relation
 from engine.annotate.products import Product, same_number
@@ -81,6 +81,7 @@ class Unifier:
         self.slips = slips
         self._budget = budget
         self._prepaid: dict[str, float] = {}
+        self._prices: dict[tuple[str, Term], float] = {}
         self._last_step = max(0, budget.steps - _STEPS_FOR_ONE_MATCH)
 
     def best(
@@ -140,10 +141,16 @@ class Unifier:
 
     def bind(self, variable: Term, target: Term, state: State, extra: float = 0) -> Iterator[State]:
         self._budget.steps -= 1
-        cost = state.cost + extra - self._prepaid.get(variable.key, 0)
-        cost += binding_cost(self.pattern, self.pattern.variables[variable.key], target, state.bindings)
+        key = variable.key
+        if (price := self._prices.get((key, target))) is None:
+            price = self._prices[key, target] = binding_cost(
+                self.pattern, self.pattern.variables[key], target
+            )
+        cost = state.cost + extra - self._prepaid.get(key, 0) + price
         if cost <= self.limit and self._budget.steps > self._last_step:
-            yield State({**state.bindings, variable.key: target}, cost, state.slips, state.spare)
+            cost += repetition_cost(self.pattern, target, state.bindings)
+            if cost <= self.limit:
+                yield State({**state.bindings, key: target}, cost, state.slips, state.spare)
 
     def unify(self, pattern: Term, target: Term, state: State, *, summand: bool = False) -> Iterator[State]:
         self._budget.steps -= 1

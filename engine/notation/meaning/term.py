@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine.notation.layout import Node, Row
@@ -158,6 +159,7 @@ def multiply(terms: Iterable[Term]) -> Term:
     return Term("*", tuple(factor for group in groups for factor in group))
 
 
+@lru_cache(maxsize=256)  # each candidate asks for the same few
 def negate(term: Term) -> Term:
     if term.op == "number" and term.value is not None:
         return number(-term.value, term.dimension).at(term.source, verbatim=False)
@@ -169,6 +171,7 @@ def negate(term: Term) -> Term:
     return multiply((MINUS_ONE, term)).at(term.source, verbatim=False)
 
 
+@lru_cache(maxsize=64)
 def opposite(term: Term) -> Term:
     """Negates each summand, where `negate` would put a minus before a bracket."""
     return add(map(negate, term.summands)).at(term.source, verbatim=False)
