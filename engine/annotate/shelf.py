@@ -95,12 +95,12 @@ class Shelf:
         if not len(places):
             return []
         if len(places) > _CROWD * (1 + 2 * net.slips):
-            rough = self._rough(net.by_structure)[places] @ vector[-_ROUGH_DIMENSIONS:]
+            rough = self._rough(net.by_structure).take(places, axis=0) @ vector[-_ROUGH_DIMENSIONS:]
             kept = np.argpartition(-rough - self._head_starts[places], _CROWD // 2)[: _CROWD // 2]
             places, lacking = places[kept], lacking[kept]
         reach = reach[places]
         has_all_letters = reach >= self._ideals[places]
-        cosines = (self._structures if net.by_structure else self._vectors)[places] @ vector
+        cosines = (self._structures if net.by_structure else self._vectors).take(places, axis=0) @ vector
         if net.slips:
             promise = cosines = cosines + _ALL_LETTERS * has_all_letters - _LACKING * lacking
         else:
@@ -121,7 +121,7 @@ class Shelf:
         reach = self._in_foreign_letters.copy()
         for stem in stems_of(target):
             if holders := self._letters.get(stem):
-                reach[holders[0]] += holders[1]
+                np.add.at(reach, *holders)
         return reach
 
     def _possible(
@@ -137,12 +137,11 @@ class Shelf:
             fits &= self._factors <= outline.factors
         if len(self._shapes):
             fits &= self._shapes == shape(target)
-        places = np.flatnonzero(fits)
+        places = np.flatnonzero(fits & (self._summands <= outline.summands + net.slips))
         needs = self._needs_with_numbers if net.worked else self._needs
         missing = needs[places] & np.uint64(~outline.offers & (1 << 64) - 1)
         lacking = np.bitwise_count(missing)
-        possible = (lacking <= slack) & (missing & np.uint64(NEVER_LACKING) == 0)
-        possible &= self._summands[places] <= outline.summands + net.slips
+        possible = np.flatnonzero((lacking <= slack) & (missing & np.uint64(NEVER_LACKING) == 0))
         return places[possible], lacking[possible]
 
 
