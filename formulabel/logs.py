@@ -27,7 +27,9 @@ class JsonFormatter(logging.Formatter):
             **{name: value for name, value in vars(record).items() if name not in _STANDARD_FIELDS},
         }
         if record.exc_info and (error := record.exc_info[1]):
-            # An exception's text often quotes the input, so only its type and its place are kept.
+            # An exception's text often quotes the input, so only its type and its place are kept. Libraries
+            # also quote what they failed on: Telegram's in the arguments, and asyncio in further lines.
+            entry["message"] = str(record.msg).partition("\n")[0]
             entry["error"] = type(error).__name__
             entry["traceback"] = [
                 f"{frame.filename}:{frame.lineno} {frame.name}"

@@ -68,7 +68,10 @@ class WorkerPool:
         except TimeoutError:
             raise BusyError("No worker came free in time.") from None
         # If the caller gives up, the reply must still be read, or the next job would get it.
-        return await asyncio.shield(self._spawn(self._run_on(worker, job, arguments)))
+        running = self._spawn(self._run_on(worker, job, arguments))
+        # So must its error, or asyncio would log a user's mistake as a fault of ours.
+        running.add_done_callback(lambda done: done.cancelled() or done.exception())
+        return await asyncio.shield(running)
 
     async def _run_on(
         self, worker: WorkerProcess, job: Callable[..., Any], arguments: tuple[Any, ...]

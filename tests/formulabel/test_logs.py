@@ -2,7 +2,11 @@ import json
 import logging
 import sys
 
+import pytest
+import telegram
+
 from formulabel.logs import JsonFormatter
+from tests.loopback.telegram import FakeTelegram
 
 
 def line(**fields):
@@ -22,3 +26,13 @@ def test_an_exception_leaves_its_type_and_place_but_not_its_text():
     assert "homework" not in logged
     assert json.loads(logged)["error"] == "ValueError"
     assert "test_logs.py" in json.loads(logged)["traceback"][0]
+
+
+async def test_an_update_that_the_library_cannot_read_is_logged_without_its_text(caplog):
+    caplog.handler.setFormatter(JsonFormatter([]))
+    async with FakeTelegram() as server, telegram.Bot(server.token, f"{server.url}/bot") as bot:
+        server.updates.push({"message": {"text": "my homework"}})
+        with pytest.raises((KeyError, TypeError)):
+            await bot.get_updates()
+    assert "Error while parsing updates" in caplog.text
+    assert "homework" not in caplog.text

@@ -1,6 +1,7 @@
 """The jobs here are functions of the standard library, which a worker can import."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -90,6 +91,17 @@ async def test_a_caller_who_gives_up_leaves_no_reply_for_the_next(pool):
     with pytest.raises(TimeoutError):
         await asyncio.wait_for(pool.run(time.sleep, 0.3), 0.05)
     assert await pool.run(abs, -1) == 1
+
+
+async def test_the_error_of_a_job_that_was_given_up_is_not_logged(pool, caplog):
+    worker = await pool.run(os.getpid)
+    os.kill(worker, signal.SIGSTOP)
+    with pytest.raises(TimeoutError):
+        await asyncio.wait_for(pool.run(catalogue_files, ["my homework"]), 0.05)
+    os.kill(worker, signal.SIGCONT)
+    assert await pool.run(abs, -1) == 1
+    gc.collect()
+    assert not caplog.records
 
 
 async def test_workers_are_not_given_the_tokens(monkeypatch):
