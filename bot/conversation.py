@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sqlite3
 import time
 from collections.abc import Awaitable, Callable, Hashable, Sequence
 from typing import TypeVar
@@ -68,7 +69,10 @@ class Conversation:
     async def keep_tidy(self) -> None:
         """Erase what has expired, until cancelled."""
         while True:
-            self._store.drop_expired()
+            try:
+                self._store.drop_expired()
+            except sqlite3.Error:
+                logger.exception("Could not erase what has expired; trying again later")
             await asyncio.sleep(_TIDY_SECONDS)
 
     async def _handle_press(self, press: Press, responder: Responder) -> None:
