@@ -1,5 +1,6 @@
 """Which command answers which request."""
 
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,6 +14,9 @@ from bot.errors import UnknownCommandError
 from bot.files import is_picture
 from bot.requests import Message, Visibility
 from bot.store import Answer, Store
+
+# As a reply to the bot, "+1", "10/10" and "<3" are not meant as maths.
+_REACTION = re.compile(r"[^=^\\]{0,6}")
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,8 @@ def route_message(message: Message, store: Store) -> Route | None:
     if message.command:
         return Route("unknown", _refuse_command)
     if message.address == "replied":
-        return bound("replied", Command("", ask.follow_up, True))
+        chatter = not content.attachments and _REACTION.fullmatch(content.text)
+        return None if chatter else bound("replied", Command("", ask.follow_up, True))
     if content.text.strip() or content.attachments or message.quoted:
         return bound("message", Command("", ask.ask, True))
     return bound("help", COMMANDS["help"])
@@ -84,9 +89,9 @@ async def _act(action: actions.Action, answer: Answer, context: Context) -> Outc
         case actions.Search():
             return await formulas.search(context, action)
         case actions.Copy():
-            return copy.copy(action)
+            return copy.copy(context, action)
         case actions.Correct():
-            return copy.correct(action)
+            return copy.correct(context, action)
         case actions.SetTheme():
             return await settings.set_theme(context, action, answer)
         case actions.SetWatching():

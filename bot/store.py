@@ -41,7 +41,7 @@ _MIGRATIONS = (
     CREATE INDEX buttons_by_answer ON buttons (answer);
     """,
 )
-_ANSWER_COLUMNS = "id, user, digest, visibility, messages"
+_ANSWER_COLUMNS = "id, chat, user, digest, visibility, messages"
 
 
 class StoreError(Exception):
@@ -53,6 +53,7 @@ class Answer:
     """`digest` tells whether the question has changed. `messages` are the adapter's names for the answer."""
 
     id: int
+    chat: str
     asker: str
     digest: str
     visibility: Visibility
@@ -189,5 +190,7 @@ class Store:
             self._database.execute(statement, values)
 
 
-def _answer(answer: int, asker: str, digest: str, visibility: Visibility, messages: str | None) -> Answer:
-    return Answer(answer, asker, digest, visibility, json.loads(messages or "[]"))
+def _answer(
+    answer: int, chat: str, asker: str, digest: str, visibility: Visibility, messages: str | None
+) -> Answer:
+    return Answer(answer, chat, asker, digest, visibility, json.loads(messages or "[]"))

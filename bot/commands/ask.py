@@ -12,6 +12,7 @@ from bot.errors import NothingSentError, UnsupportedFileError
 from bot.files import is_picture, is_text, read_text
 from bot.replies import Card, Reply
 from bot.requests import Content, Message
+from bot.terms import names_concept
 from engine.errors import NoFormulaError
 
 _MOST_WORDS_IN_TERM = 12
@@ -37,15 +38,14 @@ async def annotate(context: Context, message: Message) -> Reply | None:
 
 
 async def ask(context: Context, message: Message) -> Reply | None:
-    """With no command, words that hold no formula are a term to look up."""
-    try:
-        return await annotate(context, message)
-    except NoFormulaError:
-        words = (message.content.as_shown or message.content.text).split()
-        # Beside a quoted message, the words are a question about it ("what is this?").
-        if message.quoted or message.content.attachments or not 0 < len(words) <= _MOST_WORDS_IN_TERM:
-            raise
-    term = " ".join(words)
+    """With no command, a name, or a few words that hold no formula, are a term to look up."""
+    term = _possible_term(message)
+    if not await names_concept(context.engine, term):
+        try:
+            return await annotate(context, message)
+        except NoFormulaError:
+            if not term:
+                raise
     if _GREETING.fullmatch(term):
         return await show_help(context, message)
     if _THANKS.fullmatch(term):
@@ -64,6 +64,13 @@ async def follow_up(context: Context, message: Message) -> Reply | None:
 async def overhear(context: Context, message: Message) -> Reply | None:
     pictures = list(filter(is_picture, message.content.attachments))
     return await inspect_pictures(context, pictures, message.content.text, unprompted=True)
+
+
+def _possible_term(message: Message) -> str:
+    words = (message.content.as_shown or message.content.text).split()
+    # Beside a quoted message, the words are a question about it ("what is this?").
+    is_more = message.quoted or message.content.attachments or len(words) > _MOST_WORDS_IN_TERM
+    return "" if is_more else " ".join(words)
 
 
 async def _annotate_content(context: Context, content: Content) -> Reply | None:

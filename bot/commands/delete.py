@@ -6,7 +6,11 @@ from bot.store import Answer
 
 
 async def delete(context: Context, answer: Answer) -> None:
-    if answer.asker != context.origin.user and not await context.responder.may("moderate"):
+    origin = context.origin
+    # A client can send a button's key from any chat, such as one that its user moderates.
+    if answer.asker != origin.user and not (
+        answer.chat == origin.chat and await context.responder.may("moderate")
+    ):
         raise NotAllowedError("only the one who asked, or a moderator, can delete this")
     await context.responder.delete(answer.messages)
     context.store.empty_answer(answer.id)

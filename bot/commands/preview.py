@@ -1,7 +1,9 @@
 """Short answers to text that is still being typed, for the user to pick one and send it."""
 
+import contextlib
 from dataclasses import dataclass
 
+from bot.terms import names_concept
 from bot.text import Code, Text, clip, paragraphs, plain
 from bot.wording.concepts import describe_concept
 from bot.wording.labels import describe_annotation, name_line
@@ -23,11 +25,11 @@ class Preview:
 
 async def previews(engine: Engine, typed: str) -> list[Preview]:
     """The formulas in the text, or else the catalogue's concepts for it. No keystroke reaches the web."""
-    try:
-        return [_preview(annotation) for annotation in (await engine.annotate(typed))[:_MOST_PREVIEWS]]
-    except NoFormulaError:
-        concepts = [await engine.explain(name) for name in (await engine.suggest(typed))[:_MOST_PREVIEWS]]
-        return [Preview(concept.name, concept.meaning, describe_concept(concept)) for concept in concepts]
+    if not await names_concept(engine, typed):
+        with contextlib.suppress(NoFormulaError):
+            return [_preview(annotation) for annotation in (await engine.annotate(typed))[:_MOST_PREVIEWS]]
+    concepts = [await engine.explain(name) for name in (await engine.suggest(typed))[:_MOST_PREVIEWS]]
+    return [Preview(concept.name, concept.meaning, describe_concept(concept)) for concept in concepts]
 
 
 def _preview(annotation: Annotation) -> Preview:

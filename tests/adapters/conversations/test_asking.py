@@ -37,6 +37,22 @@ async def test_a_direct_message_needs_no_command(server, student, direct):
 
 
 @pytest.mark.parametrize(
+    ("text", "beginning"),
+    [
+        ("Gamma function", "1. Gamma function"),
+        ("what is the Cauchy–Schwarz inequality?", "1. Cauchy–Schwarz inequality"),
+        ("pH", "1. pH"),
+        ("p-norm", "1. p-norm"),
+        ("sin x", "Sine"),
+        ("cos(x)", "Cosine"),
+        ("sinx", "Sine"),
+    ],
+)
+async def test_a_name_that_reads_as_maths_is_looked_up(server, student, direct, text, beginning):
+    assert (await server.say(student, direct, text).answered()).said.startswith(beginning)
+
+
+@pytest.mark.parametrize(
     ("text", "answer"),
     [
         ("hi", "Stuck on a formula?"),
@@ -80,7 +96,8 @@ async def test_a_reply_whose_target_is_withheld_is_told_the_way(stage, server, s
 
 async def test_a_reply_to_the_bot_is_answered_only_if_it_holds_a_formula(stage, server, student, group):
     first = await server.command(student, group, "annotate", PYTHAGORAS).answered()
-    await stage.assert_silent_about(server.say(student, group, "thanks, that helped", quoting=first.shown[0]))
+    for chatter in ("thanks, that helped", "+1", "10/10"):
+        await stage.assert_silent_about(server.say(student, group, chatter, quoting=first.shown[0]))
     second = await server.say(student, group, QUADRATIC, quoting=first.shown[0]).answered()
     assert "Quadratic formula" in second.said
 
@@ -137,6 +154,7 @@ async def test_the_answer_stays_in_its_thread(server, student, group):
 async def test_typing_a_term_brings_suggestions(server, student):
     typed = await server.complete(student, "kernel dens").answered()
     assert next(iter(typed.choices)).startswith("Kernel density")
+    assert "Gamma function" in (await server.complete(student, "gamma function").answered()).choices
 
 
 @pytest.mark.parametrize("command", ["help", "start"])
