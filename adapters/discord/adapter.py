@@ -7,7 +7,7 @@ import discord
 
 from adapters.base import Adapter, Announce, SetupError, unless_stopped
 from adapters.discord.commands import command_tree
-from adapters.discord.connection import count_shards, invite_link, make_client
+from adapters.discord.connection import TOKEN_REFUSED, count_shards, invite_link, make_client
 from adapters.discord.incoming import read_component, read_message
 from adapters.discord.interaction_responder import InteractionResponder
 from adapters.discord.message_responder import MessageResponder
@@ -16,6 +16,7 @@ from bot.replies import Responder
 from bot.requests import Request
 
 _PASSING_FAULTS = (aiohttp.ClientError, OSError, discord.DiscordServerError)
+_AUTHENTICATION_FAILED = 4004
 
 
 class DiscordAdapter(Adapter):
@@ -48,7 +49,10 @@ class DiscordAdapter(Adapter):
                 "(Bot), or stop asking to read messages."
             ) from None
         except discord.ConnectionClosed as error:
-            raise SetupError(f"Discord closed the gateway with code {error.code}. Check the token.") from None
+            # A fresh start can mend the others, such as a bot that has outgrown its shards.
+            if error.code != _AUTHENTICATION_FAILED:
+                raise
+            raise SetupError(TOKEN_REFUSED) from None
         except discord.HTTPException as error:
             raise SetupError(f"Discord refused the bot's set-up: {error}") from None
 
@@ -110,7 +114,9 @@ class DiscordAdapter(Adapter):
 
         @client.event
         async def on_raw_message_edit(edit: discord.RawMessageUpdateEvent) -> None:
-            await on_message(edit.message)
+            # A link preview, a pin or a new thread updates a message that nobody has edited.
+            if edit.message.edited_at:
+                await on_message(edit.message)
 
         @client.event
         async def on_interaction(interaction: discord.Interaction) -> None:

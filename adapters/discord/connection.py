@@ -7,6 +7,8 @@ from yarl import URL
 
 from adapters.base import SetupError
 
+TOKEN_REFUSED = "Discord refused the token. Copy a new one from the Developer Portal (Bot, Reset Token)."
+
 _API_URL = "https://discord.com"
 _API_PATH = "/api/v10"
 _PERMISSIONS = discord.Permissions(
@@ -29,9 +31,7 @@ async def count_shards(token: str, api_url: str | None) -> int:
         try:
             await client.login(token)
         except discord.LoginFailure:
-            raise SetupError(
-                "Discord refused the token. Copy a new one from the Developer Portal (Bot, Reset Token)."
-            ) from None
+            raise SetupError(TOKEN_REFUSED) from None
         shards, gateway, starts = await client.http.get_bot_gateway()
     if starts["remaining"] < shards:
         minutes = starts["reset_after"] // 60_000 + 1

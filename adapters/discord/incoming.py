@@ -70,7 +70,8 @@ def read_message(message: discord.Message, bot: discord.ClientUser) -> Message |
         id=str(message.id),
         quoted=whole_content(replied_to) if replied_to and not to_bot else None,
         address=address,
-        age=(message.edited_at or message.created_at).timestamp() - message.created_at.timestamp(),
+        # Not the time of the edit: pinning a message that was once edited brings that edit again.
+        age=(discord.utils.utcnow() - message.created_at).total_seconds() if message.edited_at else 0,
     )
 
 

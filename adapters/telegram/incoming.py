@@ -41,10 +41,13 @@ def read_message(pieces: Sequence[telegram.Message], bot: telegram.User) -> Mess
     # With neither text nor attachment, it is a service message.
     if sender is None or first.via_bot == bot or not (first.text or first.effective_attachment):
         return None
+    # An album's edit comes without the other pictures, so it could only spoil or repeat the answer.
+    if first.edit_date and first.media_group_id:
+        return None
     origin = origin_of(sender, first.chat)
     written = first.text or first.caption or ""
-    command, _ = split_command(written)
-    named = re.search(rf"@{bot.username}\b", written, re.IGNORECASE) is not None
+    command, _ = split_command(unnamed := _without_name(written, bot))
+    named = unnamed != written
     # In a group, a command that names another bot, or that we lack, is not ours.
     if command and not (origin.direct or named) and (command not in COMMANDS or "@" in written.split()[0]):
         return None
@@ -70,8 +73,8 @@ def _content(pieces: Sequence[telegram.Message], bot: telegram.User, *, whole: b
     """`whole` says that no piece of a long paste can be missing."""
 
     def question(texts: Sequence[str]) -> str:
-        _, text = split_command(join_pieces(texts))
-        return re.sub(rf"@{bot.username}\b", "", text, flags=re.IGNORECASE).strip()
+        _, text = split_command(_without_name(join_pieces(texts), bot))
+        return text.strip()
 
     texts = [piece.text or piece.caption or "" for piece in pieces]
     entities = [piece.entities or piece.caption_entities for piece in pieces]
@@ -80,6 +83,10 @@ def _content(pieces: Sequence[telegram.Message], bot: telegram.User, *, whole: b
     attachments = tuple(_attachment(file) for file in files if file)
     cut_off = not whole and len(texts[-1]) >= _SURELY_CUT
     return Content(typed, attachments, shown if shown != typed else None, cut_off)
+
+
+def _without_name(text: str, bot: telegram.User) -> str:
+    return re.sub(rf"@{bot.username}\b", "", text, flags=re.IGNORECASE)
 
 
 def _attachment(file: telegram.PhotoSize | telegram.Document) -> Attachment:

@@ -53,6 +53,9 @@ class TelegramResponder:
 
     async def send(self, reply: Reply, visibility: Visibility, replacing: Sequence[str]) -> Sequence[str]:
         privately = visibility == "private" and self._in_group
+        # Whoever writes as a group or a channel has its id, so their "own" chat is a public one.
+        if privately and self._user < 0:
+            raise NoPrivateChatError
         place = _Place(self._user) if privately else self._here
         spoiler = visibility == "spoiler"
         messages = await compose(reply, spoiler=spoiler)

@@ -4,6 +4,7 @@ import asyncio
 import json
 from contextlib import nullcontext
 from http import HTTPStatus
+from typing import Any
 from weakref import WeakValueDictionary
 
 import aiohttp
@@ -59,11 +60,9 @@ class Transport(BaseRequest):
                         raise NetworkError(type(error).__name__) from None
                 else:
                     if status == HTTPStatus.TOO_MANY_REQUESTS:
-                        pause = _retry_after(body) or pause
-                    elif status < HTTPStatus.INTERNAL_SERVER_ERROR:
+                        pause = _own_words(body).get("parameters", {}).get("retry_after", pause)
+                    elif status < HTTPStatus.INTERNAL_SERVER_ERROR or (posts and _in_doubt(status, body)):
                         break
-                    elif posts and status == HTTPStatus.GATEWAY_TIMEOUT:
-                        break  # the proxy gave up waiting, but Telegram may have gone on to post it
                     if tried == self._tries or pause > _LONGEST_WAIT_SECONDS:
                         break
                 await asyncio.sleep(pause)
@@ -79,9 +78,21 @@ class Transport(BaseRequest):
             return response.status, await response.read()
 
 
-def _retry_after(body: bytes) -> float | None:
-    """None from a proxy, which answers in its own words."""
+def _in_doubt(status: int, body: bytes) -> bool:
+    """Whether a message may have been posted despite a 5xx. Telegram has no nonce to make a retry safe.
+
+    The Bot API's `"ok": false` says that a call failed, and 503 that it was never taken up. Any other
+    proxy's error, and a time-out in anyone's words, say only that no result came back.
+    """
+    if status == HTTPStatus.SERVICE_UNAVAILABLE:
+        return False
+    return status == HTTPStatus.GATEWAY_TIMEOUT or _own_words(body).get("ok") is not False
+
+
+def _own_words(body: bytes) -> dict[str, Any]:
+    """The Bot API's reply, or nothing for a proxy's."""
     try:
-        return float(json.loads(body)["parameters"]["retry_after"])
-    except (ValueError, KeyError):
-        return None
+        reply = json.loads(body)
+    except ValueError:
+        return {}
+    return reply if isinstance(reply, dict) else {}

@@ -77,10 +77,11 @@ async def test_it_answers_reports_on_itself_and_finishes_its_work_when_stopped(p
     assert not any(secret in log for secret in (*(platform.token for platform in platforms), "4ac"))
 
 
-async def test_a_wrong_token_stops_only_its_own_platform_and_jobs_go_through_redis(
+async def test_a_wrong_token_stops_its_platform_while_the_other_restarts_and_jobs_go_through_redis(
     platforms, redis_server, tmp_path
 ):
     discord, _ = platforms
+    discord.gateway.refusals.append(4011)  # "sharding required", which starting again mends
     queue = {"FORMULABEL_REDIS_URL": redis_server.url}
     settings = settings_for(platforms) | queue | {"TELEGRAM_TOKEN": "1:wrong"}
     async with running("serve", tmp_path, **settings) as bot, running("worker", tmp_path, **queue) as worker:

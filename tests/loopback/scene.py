@@ -6,19 +6,25 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-_ids = itertools.count(1_000_000)
+_DISCORD_EPOCH = 1_420_070_400
+_ids = itertools.count()
 
 
-def new_id() -> int:
-    return next(_ids)
+def new_id(seconds_ago: int = 0) -> int:
+    """Ids rise, and tell the time of their making as Discord's do."""
+    return (int(time.time() - seconds_ago - _DISCORD_EPOCH) * 1000 << 22) + next(_ids)
 
 
 @dataclass(eq=False)
 class User:
-    """One who has `blocked` the bot, or never opened a chat with it, cannot be written to directly."""
+    """One who has `blocked` the bot, or never opened a chat with it, cannot be written to directly.
+
+    On Telegram, an `anonymous` one writes as the group.
+    """
 
     admin: bool = False
     blocked: bool = False
+    anonymous: bool = False
     id: int = field(default_factory=new_id)
 
 
@@ -90,6 +96,7 @@ class Question:
     quoted: "Question | Shown | None" = None
     delivered: bool = True
     deleted: bool = False
+    edited: bool = False
     asked_at: float = field(default_factory=time.monotonic)
     acknowledged_after: float | None = None
     messages: list[Shown] = field(default_factory=list)

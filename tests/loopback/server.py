@@ -15,8 +15,8 @@ from aiohttp import web
 
 from tests.loopback.scene import Chat, File, Question, Shown, User
 
-# "late 5xx", "504" and "hang up" strike after the call has taken effect.
-Fault = Literal["429", "5xx", "late 5xx", "504", "hang up"]
+# "late 5xx", "504" and "hang up" strike after the call has taken effect. "503" and "late 5xx" are a proxy's.
+Fault = Literal["429", "5xx", "503", "late 5xx", "504", "hang up"]
 Json = dict[str, Any]
 
 
@@ -160,12 +160,18 @@ class FakePlatform(ABC):
         try:
             if fault == "429":
                 raise self._too_fast(self.retry_after)
-            response = web.Response() if fault == "5xx" else await act()
+            if fault == "5xx":
+                raise RefusalError(502, "Bad Gateway")
+            if fault == "503":
+                return web.Response(status=503, text="Service Unavailable")
+            response = await act()
+            if fault == "504":
+                raise RefusalError(504, "Gateway Timeout")
         except RefusalError as refusal:
             return self._refusal(refusal)
         if fault == "hang up" and request.transport:
             request.transport.abort()
-        return web.Response(status=504 if fault == "504" else 502, text="Gateway") if fault else response
+        return web.Response(status=502, text="Bad Gateway") if fault else response
 
     def _next_fault(self, name: str) -> Fault | None:
         for planned in self._faults:

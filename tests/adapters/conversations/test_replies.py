@@ -152,10 +152,10 @@ async def test_a_private_answer_is_seen_by_the_asker_alone(server, student, grou
     assert all(message.ephemeral or message.chat is direct for message in asked.shown)
 
 
-async def test_a_private_answer_that_cannot_be_sent_is_not_made_public(stage, server):
+async def test_a_private_answer_that_cannot_be_sent_is_not_made_public(server):
     stranger = server.user(blocked=True)
     asked = await server.say(
-        stranger, server.group(bot_is_admin=True), f"/private {QUADRATIC}", mention=stage.on_discord
+        stranger, server.group(bot_is_admin=True), f"/private {QUADRATIC}", mention=True
     ).answered()
     assert asked.said.startswith("I can't write to you privately")
 
@@ -173,6 +173,16 @@ async def test_a_spoiler_hides_the_picture_the_words_and_the_names_on_buttons(se
         assert all(message.rendered.hidden for message in answer.shown)
         assert [picture.spoiler for picture in answer.pictures] == [True]
         assert not [label for label in answer.buttons if "Quadratic" in label or "Discriminant" in label]
+
+
+async def test_a_copy_from_under_a_spoiler_is_exact(server, student, group):
+    public, hidden = [
+        await server.command(student, group, "annotate", PYTHAGORAS, hide=hide).answered()
+        for hide in (None, "spoiler")
+    ]
+    (source,) = (await server.press(student, public, "MathML").answered()).shown[0].rendered.code
+    (file,) = (await server.press(student, hidden, "MathML").answered()).shown[0].files
+    assert file.content.decode() == source
 
 
 async def test_editing_the_question_updates_the_answer(server, student, direct):

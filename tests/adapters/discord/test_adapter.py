@@ -6,6 +6,7 @@ import pytest
 
 from adapters.base import SetupError
 from tests.adapters.stage import PYTHAGORAS, fake, running
+from tests.loopback.scene import Question, new_id
 
 
 @pytest.fixture
@@ -39,6 +40,17 @@ async def test_what_was_sent_while_the_gateway_was_down_is_answered_once(server)
         server.gateway.drop()
         during = await server.say(student, server.direct(student), PYTHAGORAS).answered()
         assert (before.answers, during.answers, server.gateway.resumes) == (1, 1, 1)
+
+
+@pytest.mark.parametrize("once_edited", [False, True])
+async def test_pinning_an_old_question_does_not_ask_it_again(server, once_edited):
+    async with running(server):
+        student = server.user()
+        server.pin(
+            Question(student, server.direct(student), "E=mc^2", edited=once_edited, id=new_id(3 * 86400))
+        )
+        await server.say(student, server.direct(student), PYTHAGORAS).answered()
+    assert server.counts["post_message"] == 1
 
 
 async def test_a_5xx_after_the_call_took_effect_does_not_double_the_answer(server):
@@ -95,6 +107,13 @@ async def test_it_opens_as_many_shards_as_discord_asks_for():
 async def test_a_message_intent_that_is_off_in_the_portal_is_explained(server):
     with pytest.raises(SetupError, match="Turn on Message Content Intent"):
         async with running(server, read_messages=True, wait=False) as stage:
+            await stage.task
+
+
+async def test_a_token_that_the_gateway_refuses_is_explained(server):
+    server.gateway.refusals.append(4004)
+    with pytest.raises(SetupError, match="refused the token"):
+        async with running(server, wait=False) as stage:
             await stage.task
 
 

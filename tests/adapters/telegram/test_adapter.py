@@ -8,6 +8,7 @@ from aiohttp.test_utils import unused_port
 
 from adapters.base import SetupError
 from adapters.telegram.webhook import Webhook
+from tests.adapters.samples import formula_picture
 from tests.adapters.stage import PYTHAGORAS, QUADRATIC, fake, running
 
 
@@ -54,12 +55,13 @@ async def test_an_update_that_is_delivered_again_after_a_restart_is_not_answered
     assert asked.answers == 1
 
 
-async def test_a_message_whose_proxy_timed_out_is_not_posted_twice(server):
+@pytest.mark.parametrize("fault", ["503", "late 5xx", "504"])
+async def test_a_message_is_sent_again_only_if_it_cannot_have_been_posted(server, fault):
     async with running(server) as stage:
         student = server.user()
-        server.fail("504")
+        server.fail(fault)
         asked = server.say(student, server.direct(student), QUADRATIC)
-        await stage.next_result("failed")
+        await stage.next_result("ok", "failed")
         assert len(asked.messages) == 1
 
 
@@ -93,6 +95,35 @@ async def test_an_upgraded_group_keeps_its_opt_in_and_its_pending_answer(server)
             moved = server.upgrade(group)
             assert "posted here: on" in (await server.command(admin, moved, "settings").answered()).said
     assert any(name == "sendPhoto" and body["chat_id"] == str(-moved.id) for name, body in server.calls)
+
+
+async def test_a_private_answer_to_an_anonymous_admin_is_not_posted_in_the_group(server):
+    async with running(server):
+        admin = server.user(admin=True)
+        admin.anonymous = True
+        asked = await server.command(admin, server.group(), "annotate", QUADRATIC, hide="private").answered()
+        assert asked.said.startswith("I can't write to you privately")
+
+
+async def test_an_admin_of_one_group_cannot_delete_an_answer_in_another(server):
+    async with running(server):
+        admin = server.user(admin=True)
+        asked = await server.command(server.user(), server.group(), "help").answered()
+        own = await server.command(admin, server.group(), "help").answered()
+        forged = server.press(admin, asked, "Delete", under=own.shown[0])
+        await forged.until(lambda: forged.acknowledged_after is not None)
+        assert asked.shown
+
+
+async def test_an_edit_of_an_album_leaves_its_answer_whole(server):
+    async with running(server) as stage:
+        student = server.user()
+        files = [formula_picture(), formula_picture("E = m c^2")]
+        asked = server.say(student, server.direct(student), files=files)
+        await stage.next_result("ok")
+        server.edit(asked, "my homework")
+        await server.say(student, server.direct(student), QUADRATIC).answered()
+    assert len(asked.pictures) == 2
 
 
 async def test_other_bots_commands_are_left_alone(server):

@@ -39,6 +39,7 @@ class Gateway:
         self.shards = shards
         self.has_content = False
         self.resumes = 0
+        self.refusals: list[int] = []  # close codes for the next sign-ins
         self._allows_content = allows_content
         self._guild = guild
         self._ready = ready
@@ -75,6 +76,8 @@ class Gateway:
                     operation == _IDENTIFY and data["intents"] & _MESSAGE_CONTENT and not self._allows_content
                 ):
                     await socket.close(code=4014)
+                elif operation == _IDENTIFY and self.refusals:
+                    await socket.close(code=self.refusals.pop())
                 elif operation == _IDENTIFY:
                     session = self._identify(data, request, outbox)
         finally:

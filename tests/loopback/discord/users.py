@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Literal
 
+from discord.utils import snowflake_time
+
 from tests.loopback.discord import payloads
 from tests.loopback.discord.api import DiscordApi
 from tests.loopback.discord.payloads import BOT, BOT_ID, attachment_json, message_json, user_json
@@ -67,7 +69,15 @@ class FakeDiscord(DiscordApi):
 
     def edit(self, question: Question, text: str) -> None:
         question.text = f"{_MENTION} {text}" if _MENTION in question.text else text
-        self.gateway.dispatch("MESSAGE_UPDATE", self._message(question))
+        question.edited = True
+        self.pin(question)
+
+    def pin(self, question: Question) -> None:
+        """It comes as an update of the whole message, as a link preview does."""
+        message = self._message(question)
+        if question.edited:
+            message["edited_timestamp"] = snowflake_time(question.id).isoformat()
+        self.gateway.dispatch("MESSAGE_UPDATE", message)
 
     def press(self, user: User, answered: Question, label: str) -> Question:
         shown, key = answered.button(label)

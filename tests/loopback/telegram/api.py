@@ -77,7 +77,8 @@ class TelegramApi(FakePlatform):
 
     def _refusal(self, refusal: RefusalError) -> web.Response:
         body = {"ok": False, "error_code": refusal.status, "description": refusal.description}
-        return web.json_response({**body, "parameters": refusal.parameters}, status=refusal.status)
+        parameters = {"parameters": refusal.parameters} if refusal.parameters else {}
+        return web.json_response(body | parameters, status=refusal.status)
 
     def _set_commands(self, body: Json) -> None:
         self.commands = {command["command"]: command for command in json.loads(body["commands"])}

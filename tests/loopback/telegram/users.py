@@ -28,12 +28,11 @@ class FakeTelegram(TelegramApi):
         text = f"{_NAME} {text}" if mention else text
         question = self._ask(Question(user, chat, text, tuple(files), quoting))
         question.delivered = self._may_read(question, text)
-        album = {"media_group_id": str(question.id)} if len(files) > 1 else {}
         pieces = [text] if len(text) <= 4096 else textwrap.wrap(text, 4096, replace_whitespace=False)
         for place, (piece, file) in enumerate(itertools.zip_longest(pieces, files)):
             if self._may_read(question, piece or ""):
                 message = self._message(question, new_id() if place else question.id, piece or "", file)
-                self.updates.push({"message": {**message, **album}})
+                self.updates.push({"message": message})
         return question
 
     def command(
@@ -58,8 +57,10 @@ class FakeTelegram(TelegramApi):
         if self._may_read(question, text):
             self.updates.push({"edited_message": {**message, "edit_date": message["date"] + 1}})
 
-    def press(self, user: User, answered: Question, label: str) -> Question:
+    def press(self, user: User, answered: Question, label: str, *, under: Shown | None = None) -> Question:
+        """Telegram does not check a button's data, so a client can claim that it was `under` any message."""
         shown, data = answered.button(label)
+        shown = under or shown
         press = self._pressed[shown.id] = self._ask(Question(user, shown.chat, quoted=shown))
         message = message_json(shown.id, shown.chat, BOT)
         query = {"id": str(press.id), "from": user_json(user), "chat_instance": "1", "data": data}
@@ -95,6 +96,10 @@ class FakeTelegram(TelegramApi):
             )
         if file:
             message |= file_json(file)
+        if len(question.files) > 1:
+            message["media_group_id"] = str(question.id)
+        if question.user.anonymous:
+            message["sender_chat"] = message["chat"]
         quoted = question.quoted
         if isinstance(quoted, Shown):
             message["reply_to_message"] = {
