@@ -15,6 +15,7 @@ _CLOSERS = {
     "[math]": "[/math]", "[tex]": "[/tex]", "[latex]": "[/latex]",
 }  # fmt: skip
 _PRICES = re.compile(r"\d[\d.,]*(?:\s+[A-Za-z]{2,}\b.*|\s*[-–,/]\s*|\s+)", re.DOTALL)
+_JOINT = re.compile(r" ?[=+−<>≤≥≈×·] ?| - ")
 _SIGNS = tuple("=+-<>^_*/&(\\")
 
 
@@ -46,9 +47,12 @@ def split_delimited(text: str) -> tuple[list[str], list[str]]:
             whole = closer[-1] == "}"
             source = text[opener.start() : mark.end()] if whole else text[opener.end() : mark.start()]
             if not _is_false_pair(source, closer, text[mark.end() : mark.end() + 40]):
-                around.append(text[done : opener.start()])
-                nested = split_delimited(source)[0] if closer[0] == "`" else []
-                inside += nested or [source]
+                between = text[done : opener.start()]
+                if inside and _JOINT.fullmatch(between):  # As in `$a$ + $b$ = $c$`.
+                    inside[-1] += between + source
+                else:
+                    around.append(between)
+                    inside += (split_delimited(source)[0] if closer[0] == "`" else []) or [source]
                 done = mark.end()
             opener, depth = None, 0
     return inside, [*around, text[done:]]

@@ -5,11 +5,15 @@ import re
 from dataclasses import dataclass
 
 from engine.errors import NoFormulaError, TooLargeError
+from engine.notation.brackets import sign_of
+from engine.notation.characters import RELATIONS
+from engine.notation.decimals import with_decimal_points
 from engine.notation.delimiters import split_delimited
 from engine.notation.latex import read_latex
 from engine.notation.layout import Fenced, Row, Scripts, Space, Symbol
 from engine.notation.limits import MAX_FORMULAS, MAX_MARKUP_CHARACTERS, check_length
 from engine.notation.mathml import read_mathml
+from engine.notation.pasted import as_written, without_twins
 from engine.notation.prose import split_prose
 from engine.notation.spoken import with_words_as_signs
 from engine.notation.typed import read_typed
@@ -28,8 +32,8 @@ _CODE_FENCE = re.compile(r"(?:```|~~~)(?:(?:[A-Za-z]{2,12}|(?<=```))[ \t]*\n|(?:
 _EMPHASIS = re.compile(
     r"(?<!\S)(\*\*|\|\|(?=\S*=)|[\"“])(?=\S)([^\n\"“”]{1,500}?)(?<=\S)(?:\1|”)(?![^\s.,?!])"
 )
-_HTML_SCRIPT = re.compile(r"<(su[bp])>([^<>]*)</\1>")
-_HTML_ENTITY = re.compile(r"&(?:[A-Za-z]{2,8}|#\d{2,6}|#x[0-9A-Fa-f]{2,5});")
+# Markdown takes the backslashes of `\[ … \]` and `\( … \)`, as in what ChatGPT's copy button gives.
+_BARE_DELIMITERS = re.compile(r"\[\s.*\s\]|\(\s.*\s\)", re.DOTALL)
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\})*\}"
 _DEFINITION = re.compile(
     r"\\(?:(?:re)?newcommand|providecommand|DeclareMathOperator|def)\*?\s*(?:\{\s*\\\w+\s*\}|\\[A-Za-z]+)"
@@ -39,12 +43,14 @@ _PREAMBLE = re.compile(
     r"\\(?:documentclass|usepackage)(?:\[[^\[\]]*\])?\{[^{}]*\}|\\(?:begin|end)\{document\}"
 )
 _TEX_COMMENT = re.compile(r"(?<!\\)%.*")
-_LATEX = re.compile(r"\\[A-Za-z\\{|,;!&#]|[_^]\s*\{")
+_LATEX = re.compile(r"\\[A-Za-z\\{|,;!&#]|[_^]\s*\{|\d\{,\}")
 _ONLY_LATEX = re.compile(r"\\(?:begin|newcommand|renewcommand|def|over|choose|displaystyle|\\)(?![A-Za-z])")
 # What TeX would print otherwise than its writer meant.
 _TYPED = re.compile(
-    r"(?<![\\A-Za-z{])(?:sqrt|abs|cbrt)\s*[({]|\\sqrt\s*\(|[√∛]|(?<![{^*])\*\*|[\^_]\((?![^()]*\\)|\^\(\s*-?\w*\s*\\"
+    r"(?<![\\A-Za-z{])(?:sqrt|abs|cbrt)\s*[({]|\\sqrt(?:\[\w+\])?\s*\(|[√∛]|(?<![{^*])\*\*"
+    r"|[\^_]\((?![^()]*\\)|\^\(\s*-?\w*\s*\\"
     r"|(?<!_\d)(?<!\})\^(?:\d\d|-\d|\d\.\d)|e\^-[a-df-z\\]|\+/?-(?=\s)|(?<![{^\\-])->| != "
+    r"|(?<=[\s\d*=])pi\b(?![^{}]* \})"
 )
 
 
@@ -107,15 +113,11 @@ def _split_markup(text: str) -> tuple[list[str], list[str]]:
 
 
 def _split_text(text: str) -> tuple[list[str], list[str]]:
-    if "\\\\" in text and re.search(r"\\\\[a-z]{3}", text) and "\\" not in text.replace("\\\\", ""):
-        text = text.replace("\\\\", "\\")  # Copied out of a string in JSON or a program.
-    text = _HTML_ENTITY.sub(lambda entity: html.unescape(entity[0]), _PREAMBLE.sub("", text))
-    text = _HTML_SCRIPT.sub(lambda script: f"{'_' if script[1] == 'sub' else '^'}({script[2]})", text)
-    sources, around = split_delimited(text)
+    sources, around = split_delimited(_PREAMBLE.sub("", as_written(text)))
     if any(len(source.strip()) > 2 for source in sources):
         return sources, around
     found, words = split_prose(with_words_as_signs(_EMPHASIS.sub(r"\2", " ".join(around))))
-    return found + sources, words
+    return [*map(without_twins, found), *sources], words
 
 
 def _read(source: str, definitions: str) -> Row:
@@ -126,12 +128,17 @@ def _read(source: str, definitions: str) -> Row:
             if _END_TAG.search(bare) or _MATHML_TAG.search(bare):
                 return read_mathml(source)
             source = html.unescape(bare)  # Wikis put LaTeX between <math> tags.
+        source = with_decimal_points(source)
         is_latex = (
             definitions or _ONLY_LATEX.search(source) or (_LATEX.search(source) and not _TYPED.search(source))
         )
-        return read_latex(definitions + source) if is_latex else read_typed(source)
+        row = read_latex(definitions + source) if is_latex else read_typed(source)
     except NoFormulaError:
         return ()
+    match row:
+        case (Fenced(body=body),) if _BARE_DELIMITERS.fullmatch(source):
+            return body if RELATIONS.intersection(map(sign_of, body)) else row
+    return row
 
 
 def _unnumbered(row: Row) -> Row:

@@ -1,8 +1,9 @@
 """Tells the words of a line from the maths in it, where no delimiter does."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby
 from typing import Literal, TypeAlias
 
 from engine.notation.characters import GREEK, RELATIONS, WORDY_SCRIPTS, role_of
@@ -28,12 +29,29 @@ _ASIDE = re.compile(
 )
 _SIGNS = "".join(RELATIONS) + "+−\\-–±∓*×·⋅/÷^_&∪∩∧∨"
 _ENDS_OPEN = re.compile(rf"(?:[{_SIGNS}]|\\\\|\\(?!(?:{'|'.join(GREEK)}|infty)$)[A-Za-z]+)$")
+_ENDS_TERM = re.compile(r"(?:[A-Za-z]{2}|[-+=]\w|[\w)]\^\w|[²³])$")
+_SYMBOL = re.compile(r"[^\W\d]{1,2}(?:_\w+|\d)?[:,?]?")
+# `m - mass` and `f(3)` below a formula are no denominators.
+_NO_DENOMINATOR = re.compile(r"[fgh]'?\(|\S{1,3} ?[-–:] ?[A-Za-z]{4}|.*\?$")
 _STARTS_OPEN = re.compile(rf"[{_SIGNS}]|\\(?:\\|cdot|times|[lg]eq?|approx|div|pm|propto|neq?|equiv|sim)\b")
 _RELATION = re.compile(rf"[{''.join(RELATIONS)}]|\\(?:[lg]eq?|approx|equiv|propto|neq?|sim)\b")
 _OPERATION = re.compile(rf"[{_SIGNS}\\|√∑∫∂∇²³⁰-₎½]|\w[(\[]|\)\(|\w[!'′]")
 _DATE_OR_RANGE = re.compile(r"[\d.:]+(?:[-–/][\d.:]+)+")
-_LIST_MARK = re.compile(r"\s*(?:\(?(?:\d{1,2}|[a-h])\)|\d{1,2}\.|[>•]|Q\d*[.:])\s+(?=[\w\\(])(?=.*[=<>])")
-_EQUATION_NUMBER = re.compile(r"\s\s\(\d{1,3}(?:\.\d{1,3})?[a-z]?\)$")
+_LIST_MARK = re.compile(
+    r"\s*(?:\(?(?:\d{1,2}|[a-h]|i{1,3}|iv|vi{0,3})\)|(?:\d{1,2}|[a-h])\.|[>•]|Q\d*[.:]"
+    r"|[A-Z][a-z]{1,9}\.? \(?\d[\d.]{0,5}[a-z]?\)?:)(?:\s+(?=[\w\\(]|[-−]\w)(?=.*[=<>])|(?<=[.:])$)"
+)
+_BULLET = re.compile(r"^ {0,8}[-*–] (?=\S[^=\n]*=)", re.MULTILINE)
+_NUMBER = r"\(\d{1,3}(?:\.\d{1,3})?[a-z]?\)"
+# After one space, a number in brackets may be a factor or an argument.
+_EQUATION_NUMBER = re.compile(rf"(?:^|\s\s|\t|(?:\.{{3,40}}|…{{1,20}}|-{{2,40}}) ?){_NUMBER}$")
+_REFERENCE = re.compile(r"(?:(?<=\w\w|\^\d|\w[²³]) (?:\(1\)|\[\d{1,3}\])|[.,](?:\[\d{1,3}\]){1,5})$")
+_ENDS_IN_FUNCTION = re.compile(rf"(?:{'|'.join(KEYWORDS)}) \(1\)$")
+_CLOSE_NUMBER = re.compile(rf"(?<=\S) {_NUMBER}$", re.MULTILINE)
+_COMMENT = re.compile(
+    r"(?:(?<=[\w)}]) {1,9}(?:#|//)|(?<=[a-z)}]) %) (?=[A-Za-z][-A-Za-z ]{3,80}$)", re.MULTILINE
+)
+_DEFINED_FUNCTION = re.compile(r"\bdef (\w{1,40}\([^()]{0,200}\)):\s+return\b")
 _FINAL_STOP = re.compile(
     r"(?<![\\.=])(?<!= )(?<!\\right)(?<!\\right )(?:[.,;:]{0,2}[?？؟][?？!]{0,9}|[.,;:]{1,2})$"
     r"|(?:(?<=\^[23])|(?<=[²³]))!{1,9}$"
@@ -59,6 +77,7 @@ def split_prose(text: str) -> tuple[list[str], list[str]]:
         text = aside[1]
     chunks = _chunks(text)
     _claim_operands(chunks)
+    _release_legends(chunks)
     has_prose = any(chunk.kind != "maths" for chunk in chunks)
     formulas: list[str] = []
     words: list[str] = []
@@ -74,14 +93,24 @@ def split_prose(text: str) -> tuple[list[str], list[str]]:
     return (real, words + given) if real else (formulas, words)
 
 
-def _chunks(text: str) -> list[_Chunk]:
-    """What stands between spaces, with anything in brackets or an environment kept whole."""
+def _without_marks(text: str) -> Iterator[str]:
+    """The lines without what numbers, lists or comments on them."""
     if text.startswith("(a) "):
         text = _NEXT_ITEM.sub("\n", text)
-    lines = (_EQUATION_NUMBER.sub("", line.rstrip()) for line in text.split("\n"))
-    text = (
-        "\n".join(line[item.end() :] if (item := _LIST_MARK.match(line)) else line for line in lines) + "\n"
-    )
+    if len(_BULLET.findall(text)) > 1:  # One alone is as likely a minus sign.
+        text = _BULLET.sub("", text)
+    if _CLOSE_NUMBER.findall(text)[:2] == [" (1)", " (2)"]:
+        text = _CLOSE_NUMBER.sub("", text)
+    for line in _DEFINED_FUNCTION.sub(r"\1 =", _COMMENT.sub("\n", text)).split("\n"):
+        bare = _EQUATION_NUMBER.sub("", line.rstrip())
+        if (number := _REFERENCE.search(bare)) and "=" in bare and not _ENDS_IN_FUNCTION.search(bare):
+            bare = bare[: number.start()]
+        yield bare[item.end() :] if (item := _LIST_MARK.match(bare)) else bare
+
+
+def _chunks(text: str) -> list[_Chunk]:
+    """What stands between spaces, with anything in brackets or an environment kept whole."""
+    text = "\n".join(_without_marks(text)) + "\n"
     chunks: list[_Chunk] = []
     start, depth, starts_line = 0, 0, True
     for match in _BOUNDARY.finditer(text):
@@ -151,13 +180,22 @@ def _claim_operands(chunks: list[_Chunk]) -> None:
             chunk.kind = "maths"
             _claim_name(chunks[max(0, index - 4) : index + 1])
             _claim_rest_of_name(chunks[index : index + 3])
-    for chunk, after in pairwise(chunks):
-        if (
-            chunk.text in ("a", "A", "I")
-            and after.kind != "maths"
-            and (chunk.starts_line or chunk.text == "I")
-        ):
-            chunk.kind = "filler"
+    for before, chunk, after in zip([None, *chunks], chunks, chunks[1:], strict=False):
+        if chunk.text in ("a", "A", "I") and after.kind != "maths":
+            # In `is F = ma a law`, but not in `is F = m a true`.
+            follows_formula = before and _ENDS_TERM.search(before.text) and chunk.text == "a"
+            if chunk.starts_line or chunk.text == "I" or follows_formula:
+                chunk.kind = "filler"
+
+
+def _release_legends(chunks: list[_Chunk]) -> None:
+    """A line that ends in `Question 3`, or opens with `m is the mass`, adds nothing to its neighbour."""
+    for before, chunk, after in zip(chunks, chunks[1:], chunks[2:], strict=False):
+        if chunk.starts_line and not after.starts_line and after.kind != "maths":
+            is_aside = _SYMBOL.fullmatch(chunk.text) and not _ENDS_OPEN.search(before.text[-24:])
+        else:
+            is_aside = after.starts_line and before.kind != "maths" and chunk.text.rstrip(".:").isdecimal()
+        chunk.kind = "filler" if is_aside else chunk.kind
 
 
 def _claim_name(chunks: list[_Chunk]) -> None:
@@ -202,6 +240,8 @@ def _is_operand(chunk: _Chunk, before: _Chunk | None, after: _Chunk | None) -> b
     if chunk.kind == "word":  # A unit, an argument or the rest of a name.
         follows_name = _is_wordlike(last_word) or before.text in KEYWORDS or before.text == "of"
         follows_number = bool(re.fullmatch(r"(?:.*[=≈])?[\d.,]+", before.text))
+        if chunk.text.istitle():  # As in `Total Cost`.
+            return follows_name and last_word.istitle()
         return chunk.text.islower() and (follows_name or follows_number)
     return short and chunk.text.isalpha() and after is None
 
@@ -211,7 +251,7 @@ def _is_times(cross: _Chunk, after: _Chunk) -> bool:
 
 
 def _lines(run: list[_Chunk]) -> list[str]:
-    """A line is a formula of its own if it is a relation and does not continue the line before."""
+    """A line that continues no sign is a formula of its own, unless it may be the rest of the one before."""
     lines: list[list[str]] = []
     for chunk in run:
         if chunk.starts_line or not lines:
@@ -220,13 +260,21 @@ def _lines(run: list[_Chunk]) -> list[str]:
     sources: list[str] = []
     for line in map(" ".join, lines):
         apart = sources and not _ENDS_OPEN.search(sources[-1][-24:]) and not _STARTS_OPEN.match(line)
-        if not sources or (
-            apart and _RELATION.search(line) and _RELATION.search(sources[-1]) and "&" not in line
-        ):
+        if not sources or (apart and "&" not in line and _stand_apart(sources[-1][-400:], line)):
             sources.append(line)
         else:
             sources[-1] += "\n" + line
     return sources
+
+
+def _stand_apart(above: str, below: str) -> bool:
+    if "\\" in above + below:  # To TeX, a line break is a space.
+        return bool(_RELATION.search(above) and _RELATION.search(below))
+    if not _is_formula(below, among_words=False) and len(below) > 2:
+        return True
+    if _RELATION.search(above):
+        return bool(_RELATION.search(below) or _NO_DENOMINATOR.match(below))
+    return bool(_OPERATION.search(above) and _OPERATION.search(below))
 
 
 def _is_formula(source: str, *, among_words: bool) -> bool:

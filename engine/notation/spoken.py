@@ -22,6 +22,8 @@ _POWER = re.compile(r"(\b[A-Za-z]{1,2}|[\d)]) (squared|cubed)\b(?![^{}]*\})")
 _ARTICLE_IN_NAME = re.compile(r"(?<=[a-z]{3} of )(?:an?|the) (?=[a-z]{3,20}(?: [a-z]{3,20})? ?=)")
 _CHANGE = re.compile(r"(?:(?<=[=/])|(?<=[=/] )|^(?=.{11,30}=))[Cc]hange in (?=[a-z]{1,20}\b(?! [a-z]))", re.M)
 _SUM_OF_NAME = re.compile(r"\b[Ss]um of (?:all )?(?:the )?(?=[a-z]{4,20}\)? ?[=/])")
+_SHARE_OF = re.compile(r"(?:(?<=\d%)|(?<=\d/\d)|(?<=[½⅓¼¾])) of (?=[$£€]?[\d.]+ ?=|[a-z] ?=)")
+_DEGREES = re.compile(r"(?<=\d) ?deg(?:rees?)?\b(?= ?(?:[-+*/)=]|$))")
 _PIECE = re.compile(r" ?([^\s=<>≤≥≈,;:?]{1,80})")
 _MOST_PIECES = 40
 _END_OF_TERM = re.compile(r"[-+−±*/]|d[a-z]")
@@ -40,6 +42,7 @@ def with_words_as_signs(text: str) -> str:
         text = _POWER.sub(_as_power, text)
     text = with_limits_as_scripts(text)
     if "=" in text:
+        text = _SHARE_OF.sub(" × ", _DEGREES.sub("°", text))
         text = _SUM_OF_NAME.sub("∑", _CHANGE.sub("Δ", _ARTICLE_IN_NAME.sub("", text)))
     for phrase, rewrite in _PHRASES:
         # From the right, so that an inner phrase is maths by the time that an outer one looks at it.

@@ -1,9 +1,11 @@
 """Reads typed text, such as `x = (-b ± sqrt(b^2-4ac))/(2a)`, by rewriting it as LaTeX."""
 
 import re
+from collections.abc import Container
 
 from engine.errors import UnreadableFormulaError
 from engine.notation.brackets import CLOSER_OF
+from engine.notation.characters import RELATIONS
 from engine.notation.latex import read_latex
 from engine.notation.layout import Row
 from engine.notation.limits import MAX_DEPTH, bounded_recursion, check_length, too_deep, unreadable
@@ -12,7 +14,12 @@ from engine.notation.typed_fractions import FACTORS, bare, joined, starts_differ
 from engine.notation.typed_tokens import Token, tokenize
 
 _MATRIX = re.compile(r"\[\s*\[[^\[\]]*\](?:\s*,\s*\[[^\[\]]*\])+\s*\]")
-_DECIMAL_COMMA = re.compile(r"(?<![\w,.(\[{^_])(\d+),(\d{1,2})(?= ?[A-Za-z*·×]|$(?<!\d,\d))")
+_SPACED_SIGN = re.compile(r" [-+−] ")
+_TRIGONOMETRIC = frozenset(rf"\mathrm{{{name}}}" for name in ("sin", "cos", "tan", "sec", "csc", "cot"))
+_FLATTENED = (
+    "A fraction or a power seems to have been split over lines in copying. "
+    "Type it with / and ^, or send a picture. It breaks"
+)
 _LETTER_AND_DIGITS = re.compile(r"(?<!log)(?<!sin|cos|tan)(?<=[^\W\d_])\d+")
 
 
@@ -20,7 +27,7 @@ def read_typed(source: str) -> Row:
     """LaTeX commands may stand among the typed text."""
     check_length(source)
     with bounded_recursion():
-        latex = _Parser(_DECIMAL_COMMA.sub(r"\1.\2", with_limits_as_scripts(source))).formula()
+        latex = _Parser(with_limits_as_scripts(source)).formula()
     try:
         return read_latex(latex)
     except UnreadableFormulaError:
@@ -33,6 +40,13 @@ def _is_argument(token: Token) -> bool:
     return token.latex == "(" or (token.spaced and token.kind in FACTORS)
 
 
+def _lost_its_power(base: Token, following: Token | None) -> bool:
+    """Whether the digit after a base is a power, as in `(a+b)2` and `sin2 x` but not `(n)2^k` or `sin2x`."""
+    if base.kind == "function":
+        return base.latex in _TRIGONOMETRIC and following is not None and _is_argument(following)
+    return base.inner is not None and (following is None or following.spaced or following.kind not in FACTORS)
+
+
 class _Parser:
     def __init__(self, source: str) -> None:
         self._source = source
@@ -43,6 +57,7 @@ class _Parser:
         self._digits_are_powers = set(_LETTER_AND_DIGITS.findall(source)) <= {"2", "3"} and not (
             "^" in source or "**" in source or "²" in source
         )
+        self._spaces_signs = bool(_SPACED_SIGN.search(source))
 
     def formula(self) -> str:
         latex = joined(self._sequence())
@@ -63,9 +78,11 @@ class _Parser:
         self._index += 1
         return self._tokens[self._index - 1]
 
-    def _sequence(self) -> list[Token]:
+    def _sequence(self, until: Container[str] = ()) -> list[Token]:
         tokens: list[Token] = []
-        while (token := self._peek()) and token.kind != "close":
+        while (token := self._peek()) and token.kind != "close" and token.latex not in until:
+            if tokens and tokens[-1].kind in FACTORS and self._starts_line(token):
+                raise unreadable(self._source, token.position, _FLATTENED)
             if token.kind == "postfix":
                 token.kind = "sign"
             elif token.kind == "big" and (bracket := self._tight("open", ahead=1)) and bracket.latex == "(":
@@ -75,10 +92,16 @@ class _Parser:
             )
         return with_fractions(tokens)
 
+    def _starts_line(self, token: Token) -> bool:
+        """Whether it opens a line as an operand, where a sign would carry the line before on."""
+        return token.kind in (*FACTORS, "open") and self._source.endswith("\n", 0, token.position)
+
     def _primary(self) -> Token:
         token = self._take()
         if token.kind == "open":
             return self._group(token)
+        if token.kind == "wrapper" and token.latex.count("#") == 2:
+            return self._call(token)
         if token.kind == "wrapper":
             before, _, after = token.latex.partition("#")
             argument = self._argument(token)
@@ -92,8 +115,27 @@ class _Parser:
             token.latex += f"{{{self._primary().inner}}}"
         return token
 
+    def _call(self, name: Token) -> Token:
+        """`pow(x, 2)` and `comb(n, k)`."""
+        opener = self._take()
+        first = self._sequence(until=",")
+        if not (comma := self._peek()) or comma.latex != ",":
+            raise unreadable(self._source, name.position, "This function needs two arguments")
+        self._take()
+        before, between, after = name.latex.split("#")
+        is_base = not before and (len(first) != 1 or "^" in first[0].latex or "frac" in first[0].latex)
+        latex = f"({bare(first)})" if is_base else joined(first)
+        latex = f"{{{before}{latex}{between}{self._group(opener).inner}{after}}}"
+        return Token("operand", latex, name.position, name.spaced)
+
     def _argument(self, wrapper: Token) -> list[Token]:
         following = self._peek()
+        if following and following.latex in ("Σ", "∑") and "sqrt" in wrapper.latex:
+            return self._sequence(until=RELATIONS)  # A root of the sign alone would mean nothing.
+        if following and following.latex == "[":  # Wolfram's `Sqrt[x]`, but not the `√[H+]` of chemistry.
+            group = self._primary()
+            is_call = self._source[wrapper.position].isalpha() and group.latex[0] + group.latex[-1] == "[]"
+            return [Token("operand", group.latex[1:-1]) if is_call else group]
         if following and following.latex == "|":
             tokens = [self._take()]
             while (token := self._peek()) and token.kind != "close" and token.latex != "|":
@@ -110,7 +152,7 @@ class _Parser:
         inner = joined(self._sequence())
         self._depth -= 1
         closer = self._peek()
-        interval = closer and opener.latex + closer.latex in ("[)", "(]") and "," in inner
+        interval = closer and opener.latex + closer.latex in ("[)", "(]") and ("," in inner or ";" in inner)
         if not closer or not (interval or closer.latex == CLOSER_OF[opener.latex]):
             raise unreadable(self._source, opener.position, "A bracket is never closed")
         self._take()
@@ -156,8 +198,8 @@ class _Parser:
         token, following = self._peek(), self._peek(1)
         if token is None or (base.kind == "sign" and token.kind != "script" and written not in ("|", "‖")):
             return ""
-        if token.kind == "postfix":
-            return self._take().latex
+        if token.kind == "postfix":  # The ° of `9/5 °C` belongs to the C.
+            return "" if token.latex == "°" and token.spaced else self._take().latex
         if token.kind == "script":
             self._take()
             return f"{token.latex}{{{self._script_argument(token, written)}}}"
@@ -166,6 +208,8 @@ class _Parser:
         if token.kind == "number" and base.latex == written and base.kind in ("letter", "word"):
             is_power = self._digits_are_powers and base.kind == "letter" and written.islower()
             return f"{'^' if is_power else '_'}{{{self._take().latex}}}"
+        if self._digits_are_powers and token.latex in ("2", "3") and _lost_its_power(base, following):
+            return f"^{self._take().latex}"
         if token.kind == "number" and base.latex == r"\mathrm{log}" and following and _is_argument(following):
             return f"_{{{self._take().latex}}}"
         # The charge in `[H+]`, and the star in `z*`, stand where no operand follows.
@@ -211,6 +255,8 @@ class _Parser:
             return self._take().latex + self._take().latex if is_root and mark.latex == "^" else ""
         if mark.latex == "^" and first.latex.isupper():  # `A^TA`
             return ""
+        if mark.latex == "_" and first.kind == "letter" and self._shifts_index():
+            return self._take().latex + self._take().latex
         letters = ""
         # `(1+r)^nt` and `K_eq` take all their letters. In `a_nx^n` the x has its own script,
         # and in `k_BT` the T is a temperature.
@@ -224,6 +270,15 @@ class _Parser:
                 break
             letters += " " + self._take().latex
         return letters
+
+    def _shifts_index(self) -> bool:
+        """`F_n-1 + F_n-2` and `x_n+1 = …` hold their index together by their spacing."""
+        sign, step, following = self._tight("sign"), self._tight("number", ahead=1), self._peek(2)
+        if not (sign and sign.latex in ("+", "−") and step and step.latex in ("1", "2")):
+            return False
+        if following is None or following.kind == "close":
+            return self._spaces_signs
+        return following.spaced and (self._spaces_signs or following.latex == "=")
 
     def _tower(self, mark: Token) -> str:
         """`a^b^c` is a^(b^c)."""

@@ -22,7 +22,7 @@ from engine.notation.latex import read_latex
 from engine.notation.layout import Symbol
 from engine.notation.words import CONNECTIVES, FILLERS, FUNCTIONS, ONLY_BEFORE_BRACKETS, is_word, split_run
 
-# A wrapper, such as `sqrt`, puts its argument into its LaTeX at the `#`. A big operator is `∑`, `∫` or `lim`.
+# A wrapper, such as `sqrt`, puts an argument into its LaTeX at each `#`. A big operator is `∑`, `∫` or `lim`.
 Kind: TypeAlias = Literal[
     "number", "letter", "word", "operand", "function", "wrapper", "big", "sign", "open", "close", "script",
     "postfix",
@@ -44,10 +44,16 @@ _WRAPPERS = {
     "abs": r"\left|#\right|", "norm": r"\left\|#\right\|", "floor": "⌊#⌋", "ceil": "⌈#⌉", "vec": r"\vec{#}",
     "hat": r"\hat{#}", "bar": r"\bar{#}", "factorial": "(#)!",
 }  # fmt: skip
+# Programs' names, which mean this only before a bracket.
+_CALLS: dict[str, tuple[Kind, str]] = {
+    **dict.fromkeys(["pow", "Pow", "POWER"], ("wrapper", "#^{#}")),
+    **dict.fromkeys(["binom", "comb", "nCr", "COMBIN"], ("wrapper", r"\binom{#}{#}")),
+    "LN": ("function", r"\mathrm{ln}"),
+}
 _SIGNS = {
     "<=>": "⇔", "<->": "↔", "-->": "→", "==>": "⇒", "===": "≡", "+/-": "±", "-/+": "∓", "=/=": "≠",
     "...": "…", "<=": "≤", ">=": "≥", "=<": "≤", "!=": "≠", "<>": "≠", "==": "=", "~=": "≈", "~~": "≈",
-    "->": "→", "=>": "⇒", "+-": "±", "-+": "∓", "*": "·", "&&": "∧", "&": r"\&", "\\\\": r"\\",
+    "->": "→", "=>": "⇒", "+-": "±", "-+": "∓", "*": "·", "@": "·", "&&": "∧", "&": r"\&", "\\\\": r"\\",
     "times": "×", "cdot": "·", "plus": "+", "minus": "−", "equals": "=", "approx": "≈", "union": "∪",
     "intersect": "∩", "choose": r"\choose ", "mod": r"\bmod ",
 }  # fmt: skip
@@ -57,13 +63,15 @@ _NAMED = {
     "sum": "∑", "Sum": "∑", "prod": "∏", "int": "∫", "integral": "∫", "iint": "∬", "oint": "∮",
     "limit": "lim",
 }  # fmt: skip
+# The same letters to the eye, from a Cyrillic keyboard.
+_TWINS = dict(zip("асеорхуАВСЕНКМОРТХ", "aceopxyABCEHKMOPTX", strict=True))
 KEYWORDS = frozenset([*_WRAPPERS, *_NAMED, *FUNCTIONS])
 SIGN_WORDS = frozenset(word for word in _SIGNS if word.isalpha())
 
 _RAISED, _LOWERED = "".join(SUPERSCRIPTS), "".join(SUBSCRIPTS)
 _TOKEN = re.compile(
     r"(?P<skip>\s+|\\(?:left|right|[bB]igg?[lr]?|displaystyle|limits)(?![A-Za-z])\.?|\\[,;:! ]|\$"
-    r"|\b(?:np|numpy|[mM]ath|torch|sympy)\.(?=[A-Za-z]))"
+    r"|\b(?:np|numpy|[mM]ath|torch|sympy)\.(?=[A-Za-z])|(?<=PI)\(\))"
     r"|(?P<verbatim>\\(?:text[a-z]*|math[a-z]+|operatorname|mbox|ce|si|label|tag)\s*\{(?:[^{}]|\{[^{}]*\})*\})"
     r"|(?P<command>\\[A-Za-z]+(?:(?<=sqrt)\[[^\[\]{}]*\])?|\\[{}|%])"
     r"|(?P<number>(?:(?<![_^*A-Za-z])[1-9]\d{0,2}(?:[ \u2009\u202f]\d{3})+(?!\d)|[0-9]+)(?:\.[0-9]+)?"
@@ -82,6 +90,7 @@ _GLUED = re.compile(
     "(" + "|".join(["sqrt", "hbar", "pi", *(n for n in GREEK if len(n) > 2 and n != "eta")]) + ")"
 )
 _ACCENTED = re.compile(r"([A-Za-gi-z]|theta|beta|mu|sigma)(bar|hat|dot|ddot)")
+_INCREMENT = re.compile(r"delta ?[A-Za-z](?![A-Za-z])")
 _SUM = re.compile(r"sum|[Σ∑]")
 
 
@@ -127,12 +136,7 @@ def _pieces(match: re.Match[str], *, has_sum: bool) -> Iterator[tuple[Kind, str]
         if match["cross"]:
             yield "sign", "×"
     elif match["run"]:
-        if has_sum and re.fullmatch("[xywfXY]i", text):  # An indexed x, and no Greek letter.
-            yield "operand", f"{text[0]}_i"
-        elif text in ONLY_BEFORE_BRACKETS and not match.string.startswith(("(", "["), match.end()):
-            yield from map(_word, text)
-        else:
-            yield from _run(text)
+        yield from _letters(match, has_sum=has_sum)
     elif match["raised"] or match["lowered"]:
         small = SUPERSCRIPTS if match["raised"] else SUBSCRIPTS
         yield "postfix", f"{'^' if match['raised'] else '_'}{{{''.join(small[c] for c in text)}}}"
@@ -152,6 +156,21 @@ def _pieces(match: re.Match[str], *, has_sum: bool) -> Iterator[tuple[Kind, str]
         yield _command(text) if match["command"] else _character(text)
 
 
+def _letters(match: re.Match[str], *, has_sum: bool) -> Iterator[tuple[Kind, str]]:
+    """A run of letters, where what stands around it changes what it is."""
+    text = match[0]
+    if has_sum and re.fullmatch("[xywfXY]i", text):  # An indexed x, and no Greek letter.
+        yield "operand", f"{text[0]}_i"
+    elif _INCREMENT.match(match.string, match.start()):
+        yield from (("letter", letter) for letter in "Δ" + text[5:])
+    elif text in ONLY_BEFORE_BRACKETS and not match.string.startswith(("(", "["), match.end()):
+        yield from map(_word, text)
+    elif text in _CALLS and match.string.startswith("(", match.end()):
+        yield _CALLS[text]
+    else:
+        yield from _run(text)
+
+
 def _is_factorial(match: re.Match[str]) -> bool:
     """`5!=120` and `n!=n(n-1)!` state a factorial, while `x!=0` and `n != 0` deny an equality."""
     before, after = match.string[max(0, match.start() - 1) : match.start()], match.string[match.end() :][:80]
@@ -164,6 +183,8 @@ def _run(run: str) -> tuple[tuple[Kind, str], ...]:
         return (("wrapper", _WRAPPERS[run.lower()]),)
     if run in _NAMED:
         return (("big", r"\lim ") if run == "limit" else _character(_NAMED[run]),)
+    if run in _TWINS:
+        return (("letter", _TWINS[run]),)
     if run in _SIGNS:
         return (("sign", _SIGNS[run]),)
     if run not in FILLERS and (accented := _ACCENTED.fullmatch(run)):
@@ -176,7 +197,7 @@ def _run(run: str) -> tuple[tuple[Kind, str], ...]:
         return tuple(token for piece in pieces if piece for token in _run(piece))
     if run in CONNECTIVES and (len(run) > 2 or run in ("if", "or")):
         return (("sign", rf"\text{{ {run} }}"),)
-    if len(run) > 2 and run.lower() in ("sin", "cos", "tan", "log", "exp", "lim", "max", "min"):
+    if run.lower() in ("sin", "cos", "tan", "log", "exp", "lim", "max", "min") or run == "Ln":
         run = run.lower()
     return tuple(_word(piece) for piece in split_run(run))
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.errors import EngineError, NoFormulaError, TooLargeError
+from engine.errors import EngineError, NoFormulaError, TooLargeError, UnreadableFormulaError
 from engine.notation.message import read_message
 from engine.notation.write_latex import write_latex
 
@@ -34,6 +34,23 @@ def formulas(text):
         "“W = kx^2”",
         "W = kx<sup>2</sup>",
         "2) W = kx^2.",
+        "ii) W = kx^2",
+        "Step 1: W = kx^2",
+        "3.\nW = kx^2\n(4)",
+        "Question 3\nW = kx^2\nk is the stiffness",
+        "W = kx^2 ... (4)",
+        "W = kx^2 (1)",
+        "W = kx^2.[3]",
+        "W = kx**2  # spring energy",
+        "W = k pow(x, 2)",
+        "[ W = kx^2 ]",
+        r"\\( W = kx^2 \\)",
+        "*W* = *kx*²",
+        "$W$ = $kx^2$",
+        "W=kx2W = kx^2W=kx2\u200b",
+        "W=〖kx〗^2#(1)",
+        "W 🟰 k\u0445²",
+        "is W = kx^2 a law",
         "W = kx^2???",
         "W = kx^2!!",
         "W = kx^2 [3 marks]",
@@ -76,6 +93,13 @@ def test_a_formula_reads_the_same_however_it_is_pasted(text):
         ("p = mv\nW = Fd", ["p = mv", "W = Fd"], ""),
         ("y = a\n+ b\n= c", ["y = a + b = c"], ""),
         ("(a) p = mv (b) W = Fd", ["p = mv", "W = Fd"], ""),
+        ("- p = mv\n- W = Fd", ["p = mv", "W = Fd"], ""),
+        ("p = mv (1)\nW = Fd (2)", ["p = mv", "W = Fd"], ""),
+        ("x^2 + 1\nx^2 - 1", ["x^2 + 1", "x^2 - 1"], ""),
+        ("f(x) = 2x\nf(3)", ["f(x) = 2x", "f(3)"], ""),
+        ("y = sin (1)", [r"y = \sin(1)"], ""),
+        ("is F = m a true", ["F = ma"], "is true"),
+        ("P = Sales - Total Cost", [r"P = \mathrm{Sales} - \text{Total Cost}"], ""),
         ("p = mv -- what is v", ["p = mv"], "what is v"),
         ("p = mv <- why?", ["p = mv"], "why?"),
         ("moving at 20 m/s with m = 2 kg, use p = mv", ["p = mv"], "moving at with use 20 m/s m = 2 kg"),
@@ -122,10 +146,59 @@ def test_formulas_are_told_from_the_words_around_them(text, found, words):
         ("e to the power of i pi + 1 = 0", "e^(iπ) + 1 = 0"),
         ("log base 2 of 8 = 3", "log_2(8) = 3"),
         ("m = change in y / change in x", "m = Δy/Δx"),
+        ("20% of 50 = 10", "20% × 50 = 10"),
+        ("sin(30 degrees) = 0.5", "sin(30°) = 0.5"),
     ],
 )
 def test_maths_that_is_said_in_words_reads_as_its_signs(said, typed):
     assert formulas(said) == formulas(typed)
+
+
+@pytest.mark.parametrize(
+    ("pasted", "typed"),
+    [
+        ("∑_(k=0)^n▒〖(n¦k) x^k 〗", "∑_(k=0)^n (n choose k) x^k"),
+        ("lim┬(x→0)\u2061 sin\u2061〖x/2〗", "lim_(x→0) sin(x/2)"),
+        ("F\u00a0\u20d7=√(3&x+1)", r"\vec{F} = \sqrt[3]{x+1}"),
+        ("A=(■(a&b@c&d))", "A = [[a,b],[c,d]]"),
+        (r"x=2a−bx = \frac{2a}{-b}x=−b2a", r"x = \frac{2a}{-b}"),
+        (r"x\_1 \* y\_{ij}", "x_1 * y_{ij}"),
+        (r"frac{a}{b} + /frac{c}{d} + \frac(e)(f)", "a/b + c/d + e/f"),
+        ("def f(x): return pow(x-1, 2)", "f(x) = (x-1)^2"),
+        ("P(AUB) + P(AnB)", "P(A∪B) + P(A∩B)"),
+        ("٣x = ٢٠", "3x = 20"),
+        ("sin-1(x) = 1.6 × 10-19", "sin^-1(x) = 1.6e-19"),
+        ("A = pi r^{2}", "A = πr²"),
+    ],
+)
+def test_what_editors_and_keyboards_make_of_a_formula_is_undone(pasted, typed):
+    assert formulas(pasted) == formulas(typed)
+
+
+@pytest.mark.parametrize(
+    ("text", "latex"),
+    [
+        ("g = 9,81 m", "g = 9.81m"),
+        ("x = 0,5", "x = 0.5"),
+        ("y = 2,5 + x + 1,2", "y = 2.5 + x + 1.2"),
+        ("G = 6,674 × 10^-11", r"G = 6.674 \times 10^{-11}"),
+        ("P(1 + 0,05)^n", "P(1 + 0.05)^n"),
+        (r"3,5 \cdot x_{1,2}", r"3.5 \cdot x_{1,2}"),
+        ("y = 0{,}5x", "y = 0.5x"),
+        ("f(1,2) + 0,5x", "f(1, 2) + 0.5x"),
+        ("n = 0,1,2", "n = 0, 1, 2"),
+        ("x = -1,2", "x = -1, 2"),
+        ("A = 1,250x", "A = 1250x"),
+    ],
+)
+def test_a_decimal_comma_is_told_from_other_commas(text, latex):
+    assert formulas(text) == [latex]
+
+
+@pytest.mark.parametrize(("text", "place"), [("m = y2 − y1\nx2 − x1", "▶x2"), ("KE = 1\n2mv2", "▶2mv2")])
+def test_a_fraction_that_copying_split_over_lines_is_not_read_as_a_product(text, place):
+    with pytest.raises(UnreadableFormulaError, match=place):
+        read_message(text)
 
 
 @pytest.mark.parametrize(
