@@ -1,6 +1,7 @@
 """Run the bot on Discord."""
 
 import asyncio
+from http import HTTPStatus
 
 import aiohttp
 import discord
@@ -54,6 +55,8 @@ class DiscordAdapter(Adapter):
                 raise
             raise SetupError(TOKEN_REFUSED) from None
         except discord.HTTPException as error:
+            if error.status == HTTPStatus.TOO_MANY_REQUESTS:
+                raise  # it passes, so the platform starts again later
             raise SetupError(f"Discord refused the bot's set-up: {error}") from None
 
     async def _sign_in(self) -> discord.Client:

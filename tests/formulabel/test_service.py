@@ -81,7 +81,9 @@ async def test_a_wrong_token_stops_its_platform_while_the_other_restarts_and_job
     platforms, redis_server, tmp_path
 ):
     discord, _ = platforms
-    discord.gateway.refusals.append(4011)  # "sharding required", which starting again mends
+    # Starting again mends both: more 429s than the library waits out, and "sharding required".
+    discord.fail("429", call="get_user", times=5)
+    discord.gateway.refusals.append(4011)
     queue = {"FORMULABEL_REDIS_URL": redis_server.url}
     settings = settings_for(platforms) | queue | {"TELEGRAM_TOKEN": "1:wrong"}
     async with running("serve", tmp_path, **settings) as bot, running("worker", tmp_path, **queue) as worker:
