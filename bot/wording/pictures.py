@@ -11,8 +11,10 @@ _LONGEST_LISTED_READING = 120
 
 def describe_report(report: PictureReport, *, brief: bool = False) -> Text:
     """`brief` gives each formula of a page two lines, as a chat has no room for all their labels."""
+    if not report.page and not report.formulas:
+        return (_verdict(report), ("If it does hold one, crop the picture to it, or send it as text alone.",))
     if not report.page:
-        return _describe_formula(report.formulas[0]) if report.formulas else (_verdict(report),)
+        return _describe_formula(report.formulas[0])
     count = len(report.formulas)
     if not count:
         return (

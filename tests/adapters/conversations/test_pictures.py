@@ -30,6 +30,7 @@ async def test_a_picture_goes_with_the_command_or_is_pointed_at(server, student,
 async def test_a_picture_that_is_no_formula_is_told_why(server, student, direct):
     asked = await server.say(student, direct, files=[photo()]).answered()
     assert asked.said.startswith("Not a meaningful formula: ")
+    assert "crop the picture" in asked.said
 
 
 async def test_a_damaged_picture_is_refused(server, student, direct):
