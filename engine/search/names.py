@@ -13,7 +13,7 @@ from rapidfuzz.distance import OSA
 
 from engine.annotate.index import load_index
 from engine.catalogue.concept import Concept
-from engine.search.words import KINDS, SMALL, VOCABULARY, keywords, spelled, stem
+from engine.search.words import KINDS, SMALL, asked_for, keywords, spelled, stem
 
 KIND_WEIGHT = 0.6
 # A name is no further from a term for the rarity of the words that the term leaves out.
@@ -24,12 +24,11 @@ IN_ANOTHER_NAME = 0.75
 IN_DESCRIPTION = 0.6
 BY_INITIALS = 0.8
 REVERSED = 0.55
+LEAST_LIKENESS = 40  # of 100; a term in another script shares only its spaces with a name
 # "Standard deviation" is only part of "relative standard deviation", which is only another name.
 PART_OF_ANOTHER_NAME = 0.8
 # Three letters such as "cat" are more likely a word than initials, unless they are typed in capitals.
 _PRONOUNCEABLE = re.compile(r"[^aeiou]*[aeiou]+[^aeiou]+[aeiou]*s?")
-_ASKING = frozenset(VOCABULARY["asking"].split())
-_NEGATION = re.compile(r"\w+n['’]t\b")
 _IN_BRACKETS = re.compile(r" \((.+)\)$")
 
 
@@ -87,10 +86,11 @@ class Names:
 
     def nearest(self, term: str, most: int) -> list[str]:
         """The names that look most like a term, or share a telling word with it."""
-        typed = " ".join(word for word in spelled(term) if stem(word) not in SMALL | KINDS)
+        typed = " ".join(word for word in spelled(asked_for(term)) if stem(word) not in SMALL | KINDS)
         texts = [text for text, _ in self._completions]
         likeness: dict[int, float] = defaultdict(float)
-        for _, score, place in process.extract(typed, texts, scorer=fuzz.ratio, limit=4 * most):
+        alike = process.extract(typed, texts, scorer=fuzz.ratio, score_cutoff=LEAST_LIKENESS, limit=4 * most)
+        for _, score, place in alike:
             number = self._completions[place][1].concept
             likeness[number] = max(likeness[number], score / 100)
         words = [word for word in self._understood(term) if word not in KINDS]
@@ -146,7 +146,7 @@ class Names:
     def _understood(self, term: str) -> list[str]:
         """The term's keywords, with typos mended and compounds joined or split as the catalogue has them."""
         words: list[str] = []
-        written = [word for word in spelled(_NEGATION.sub("", term)) if word not in _ASKING]
+        written = spelled(asked_for(term))
         while written:
             word = written.pop(0)
             if written and stem(word) not in SMALL and stem(word + written[0]) in self._holders:
@@ -171,7 +171,7 @@ class Names:
         return min(options)[-1] if options else stem(word)
 
     def _abbreviated(self, term: str) -> set[int]:
-        match [word for word in spelled(term) if stem(word) not in SMALL | KINDS]:
+        match [word for word in spelled(asked_for(term)) if stem(word) not in SMALL | KINDS]:
             case [word] if word.upper() in term or not _PRONOUNCEABLE.fullmatch(word):
                 return self._initials.get(word, set())
         return set()

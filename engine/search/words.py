@@ -19,6 +19,10 @@ _UNSEEN = re.compile(r"[\u0300-\u036f\u00ad\u200b-\u200f\u2060\ufeff]|(?<=\w)['â
 _TIMES = re.compile(r"(?<=\d)x(?=\d)")
 _SQUARED = re.compile(r"(?<=[^\W\d])\^?2(?!\d)")
 _BRITISH = re.compile(r"(?<=\w{3}[iy])s(?=(?:e|es|ed|er|ing|ation|ations)$)")
+_ASKING = re.compile(
+    rf"\b(?:{'|'.join([*VOCABULARY['asking_phrases'], *VOCABULARY['asking'].split()])})\b", re.IGNORECASE
+)
+_PER_CENT = re.compile(r"(?<!\d)%(?= ?[A-Za-z])")
 _UNSTEMMED = frozenset(VOCABULARY["unstemmed"].split())
 _STEMMER = Stemmer.Stemmer("english")
 
@@ -50,6 +54,11 @@ def listed(name: str) -> frozenset[str]:
 
 SMALL = listed("small")
 KINDS = listed("kinds")
+
+
+def asked_for(term: str) -> str:
+    """A term without the question around it."""
+    return _ASKING.sub(" ", _PER_CENT.sub("percent ", term.strip(" ?.!")))
 
 
 def keywords(text: str) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from engine.search.pages.markup import Element, Written, classes_of, formula_in
-from engine.search.pages.tex import RELATION, bare, split_text, unwrapped
+from engine.search.pages.tex import RELATION, bare, leaves_display_open, split_text, unwrapped
 
 Line = list[str | Written]
 
@@ -23,6 +23,7 @@ _UNREAD_CLASSES = frozenset({
 })  # fmt: skip
 _NUMBERING = re.compile(r"^\d+(?:\.\d*)+ ")
 _ONLY_A_NUMBER = re.compile(r"[\s.,;。、]*(?:[(\[][\w.\s-]{1,12}[)\]])?[\s.,;。、]*")
+_TYPESETTER = re.compile("mathjax|katex", re.IGNORECASE)
 _DOLLARS_CONFIGURED = re.compile(r"""(?:inlineMath|left)["']?\s*:.{0,60}?["']\$["']""", re.DOTALL)
 
 
@@ -46,10 +47,15 @@ def read_sections(html: bytes, charset: str | None = None, title: str | None = N
     root = etree.fromstring((text or " ").encode(errors="replace"), etree.HTMLParser(encoding="utf-8"))
     if root is None:  # no element, as in a page that is empty or cut off in its first tag
         root = etree.Element("html")
-    dollars = any(_DOLLARS_CONFIGURED.search(script.text or "") for script in root.iter("script"))
+    dollars = any(map(_may_allow_dollars, root.iter("script")))
     reader = _Reader(" ".join((title or root.findtext(".//title") or "").split()), dollars)
     reader.read(root)
     return reader.sections
+
+
+def _may_allow_dollars(script: Element) -> bool:
+    """A site's settings for MathJax or KaTeX are often in a file of their own, which is not read."""
+    return bool(_DOLLARS_CONFIGURED.search(script.text or "") or _TYPESETTER.search(script.get("src", "")))
 
 
 class _Reader:
@@ -79,17 +85,23 @@ class _Reader:
     def _read_inside(self, element: Element) -> None:
         if element.tag in _BLOCKS:
             self._end_line()
-        self._add_text(element.text)
+        texts = [element.text or ""]
+        in_display = leaves_display_open(texts[0], was_open=False)
         for child in element:
-            self.read(child)
-            self._add_text(child.tail)
+            if child.tag != "br" or not in_display:  # editors make a <br> of each line break in the TeX
+                self._add_text(" ".join(texts))
+                self.read(child)
+                texts, in_display = [], False
+            texts.append(child.tail or "")
+            in_display = leaves_display_open(texts[-1], was_open=in_display)
+        self._add_text(" ".join(texts))
         if element.tag in _BLOCKS:
             self._end_line()
         elif element.tag in ("td", "th"):
             self._line.append(" ")
 
-    def _add_text(self, text: str | None) -> None:
-        if text and ("\\" in text or "$" in text):
+    def _add_text(self, text: str) -> None:
+        if "\\" in text or "$" in text:
             for prose, source, displayed in split_text(text, dollars=self._dollars):
                 self._line.append(prose)
                 if source:

@@ -20,6 +20,11 @@ _WRAPPERS = frozenset({"mwe-math-element", "katex", "katex-display"})
 _DISPLAY = re.compile(r"display|block|Dsp")
 _MATHS_CLASS = re.compile(r"math|formula|latex|equation|\btex\b", re.IGNORECASE)
 _TEX_IN_ALT = re.compile(r"\\[A-Za-z]{2}|\\[\[(]|^\s*\$.*\$\s*$|[\^_]\{", re.DOTALL)
+# Such as "equation 3" and "A equals pi r squared", which are no source.
+_DESCRIPTION = re.compile(r"[A-Za-z]{4}[\w .()-]*|(?=.*[a-z]{4})[\w .,()-]*")
+_STYLES = ("em", "strong", "sub", "sup")
+_MATHTYPE_ESCAPES = str.maketrans("«»¨§", '<>"&')
+_CODECOGS_OPTIONS = re.compile(r"&space;|\\(?:inline|(?:dpi|bg|fn)(?:\{\w*\}|_[a-z]+))")
 _DRAWING = re.compile(r"\\begin\{(?:figure|picture|table|tabular|tikzpicture)|\\includegraphics|\\epsfig")
 # latex2html cuts the middle out of a long alt text.
 _CUT_SHORT = re.compile(r"\.\.\.\s*\n\s*\.\.\.")
@@ -50,9 +55,17 @@ def formula_in(element: Element) -> Written | None:
         return _picture(element)
     if tag == "script" and element.get("type", "").startswith("math/tex"):
         return Written(unwrapped(element.text or ""), displayed="display" in element.get("type", ""))
-    if "texhtml" in classes:
-        return Written(unwrapped(_styled_text(element)))
+    if "texhtml" in classes or _is_pandocs(element, classes):
+        return Written(unwrapped(_styled_text(element)), displayed="display" in classes)
+    if tag == "pre" and any("language-math" in classes_of(each) for each in element.iter("pre", "code")):
+        return Written(unwrapped("".join(element.itertext())), displayed=True)
     return None
+
+
+def _is_pandocs(element: Element, classes: list[str]) -> bool:
+    """Pandoc's span holds TeX with or without delimiters, or styled text, until a script typesets it."""
+    marked = "math" in classes and ("display" in classes or "inline" in classes)
+    return marked and all(inner.tag in _STYLES for inner in element.iterdescendants())
 
 
 def _wrapped(element: Element) -> Written:
@@ -72,8 +85,12 @@ def _source_of(math: Element) -> str:
     # Outside TeX's own converters, alt text is a description in words.
     if _TEX_IN_ALT.search(math.get("alttext", "")):
         return math.get("alttext", "")
+    return _latex_of(etree.tostring(math, encoding="unicode", with_tail=False))
+
+
+def _latex_of(mathml: str) -> str:
     try:
-        return write_latex(read_mathml(etree.tostring(math, encoding="unicode", with_tail=False)))
+        return write_latex(read_mathml(mathml))
     except EngineError:
         return ""
 
@@ -82,18 +99,26 @@ def _picture(image: Element) -> Written | None:
     address = image.get("data-src") or image.get("src", "")
     alt = image.get("alt", "")
     path, _, query = address.partition("?")
-    if source := parse_qs(query).get("latex"):
-        return Written(unwrapped(source[0]), address)
+    if source := _editors_source(image, path, query):
+        return Written(unwrapped(source), address)
     if _DRAWING.search(alt) or "mw-file-element" in classes_of(image):  # Wikipedia's figures
         return None
     marked = any(
         _MATHS_CLASS.search(each.get("class", "")) for each in (image, *islice(image.iterancestors(), 2))
     )
-    # Converters also use alt texts such as "equation 3", which are no source.
-    is_source = _TEX_IN_ALT.search(alt) or (marked and not re.fullmatch(r"[A-Za-z]{4}[\w .()-]*", alt))
+    is_source = _TEX_IN_ALT.search(alt) or (marked and not _DESCRIPTION.fullmatch(alt))
     if alt and is_source and not _CUT_SHORT.search(alt):
         return Written(unwrapped(alt), address or None, "formulaDsp" in classes_of(image))
     return Written(None, address) if address and not _is_furniture(image, path) else Written("")
+
+
+def _editors_source(image: Element, path: str, query: str) -> str:
+    """What Canvas, Moodle's MathType, CodeCogs and WordPress keep of a formula beside its picture."""
+    if mathml := image.get("data-mathml"):
+        return _latex_of(mathml.translate(_MATHTYPE_ESCAPES))
+    if "latex.codecogs.com" in path:
+        return _CODECOGS_OPTIONS.sub(" ", unquote(query).replace("&plus;", "+"))
+    return image.get("data-equation-content") or parse_qs(query).get("latex", [""])[0]
 
 
 def _is_furniture(image: Element, path: str) -> bool:

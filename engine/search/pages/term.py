@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from engine.search.names import Names, titles_of
 from engine.search.pages.mentions import MARKS, STOP
-from engine.search.words import KINDS, SMALL, VOCABULARY, keywords, listed
+from engine.search.words import KINDS, SMALL, VOCABULARY, asked_for, keywords, listed
 
 LEAST_COVERED = 0.6
 MOST_WORDS, MOST_PHRASES = 12, 6
@@ -64,6 +64,7 @@ class Term:
         least = max(SAME_CONCEPT, matches[0].score - 0.05) if matches else 0
         concepts = [match.concept for match in matches if match.score >= least]
         self.concepts = frozenset(concept.name for concept in concepts)
+        text = asked_for(text)
         typed = keywords(text)
         standings = {typed: 1.0}
         others = [name for concept in concepts[:2] for name in titles_of(concept)]

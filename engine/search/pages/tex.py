@@ -13,7 +13,8 @@ _DELIMITED = (
     rf"|(?P<whole>\\begin\{{(?P<name>{_DISPLAYS})\}}(?:(?!\\begin\{{(?P=name)\}}).)+?\\end\{{(?P=name)\}})"
 )
 _IN_TEXT = re.compile(_DELIMITED + ")", re.DOTALL)
-_IN_TEXT_WITH_DOLLARS = re.compile(_DELIMITED + r"|\$(?P<dollar>[^$]+)\$)", re.DOTALL)
+_IN_TEXT_WITH_DOLLARS = re.compile(_DELIMITED + r"|\$(?P<dollar>[^$]+)\$(?!\d))", re.DOTALL)
+_DISPLAY_EDGE = re.compile(rf"\$\$|(?<!\\)\\[\[\]]|\\(?:begin|end)(?=\{{{_DISPLAYS}\}})")
 _WRAPPERS = re.compile(
     r"\$\$?(.*?)\$\$?|\\\((.*)\\\)|\\\[(.*)\\\]|\{\\(?:display|text)style(.*)\}|\\(?:display|text)style\b(.*)"
     r"|\\begin\{(?:equation|displaymath|math)\*?\}(.*)\\end\{\w+\*?\}|\\begin\{split\}([^&]*)\\end\{split\}",
@@ -35,6 +36,13 @@ def split_text(text: str, *, dollars: bool) -> Iterator[tuple[str, str | None, b
         yield text[start : found.start()], found[kind], kind in ("display", "dollars", "whole")
         start = found.end()
     yield text[start:], None, False
+
+
+def leaves_display_open(text: str, *, was_open: bool) -> bool:
+    """Whether a display is open at the end of a stretch of text."""
+    for edge in _DISPLAY_EDGE.findall(text):
+        was_open = not was_open if edge == "$$" else edge in ("\\[", "\\begin")
+    return was_open
 
 
 def unwrapped(source: str) -> str:

@@ -39,6 +39,10 @@ async def names_for(term):
         ("zscore", "z-score"),
         ("center of mass", "centre of mass"),
         ("Faraday's law", "faraday"),
+        ("what's the formula for density in physics?", "density"),
+        ("how do I work out the area of a circle, class 10", "area of a circle"),
+        ("% error", "percent"),
+        ("y=mx+b", "slope-intercept"),
         ("χ² distribution", "chi-squared distribution"),
     ],
 )
@@ -57,6 +61,10 @@ async def test_an_unknown_term_gets_the_nearest_names():
     results = await Engine().formulas("quadratic cheesecake")
     assert not results.formulas
     assert results.nearest[0].startswith("Quadratic")
+
+
+async def test_a_term_like_no_name_gets_no_nearest_names():
+    assert (await Engine().formulas("ピタゴラスの定理")).nearest == ()
 
 
 def test_every_concept_comes_first_for_its_own_name():

@@ -43,6 +43,15 @@ def spelled(latex):
         (rf'<img class="formulaDsp" src="form_1.png" alt="\[ {LAW} \]">', True),
         ('<img class="latex" src="/latex.php?latex=E+%3D+m+c%5E2&amp;bg=fff">', False),
         (f"$latex {LAW}$", False),
+        (f'<script src="js/mathjax-config.js"></script>${LAW}$', False),
+        ("$$<br>E =<br> m c^2<br>$$", True),
+        (f'<span class="math display">{LAW}</span>', True),
+        (rf'<span class="math inline">\({LAW}\)</span>', False),
+        ('<span class="math inline"><em>E</em> = <em>m</em><em>c</em><sup>2</sup></span>', False),
+        (f'<pre><code class="language-math">{LAW}</code></pre>', True),
+        (f'<img class="equation_image" src="a" alt="LaTeX: {LAW}" data-equation-content="{LAW}">', False),
+        (r'<img src="https://latex.codecogs.com/svg.image?\dpi{110}E=m&space;c%5E2">', False),
+        (f'<img src="a.png" data-mathml="{MATHML.replace("<", "«").replace(">", "»")}">', False),
         ('<table><tr><td><img alt="$E$"></td><td><img alt="$= m c^2$"></td><td>(3)</td></tr></table>', True),
         (f'<div><!-- MATH\n ${LAW}$\n --><img src="img1.png" alt="$E = ...\n...2$"></div>', True),
     ],
@@ -56,6 +65,7 @@ def test_a_formula_is_found_once_in_any_markup(markup, displayed):
     "markup",
     [
         "It costs $5 = cheap, or $6.",
+        f"{DOLLARS}It costs $5 = cheap, or $6.",
         rf"<code>\({LAW}\)</code>",
         rf"<pre>$${LAW}$$</pre>",
         r"a lone \(x\)",
@@ -68,7 +78,7 @@ def test_what_is_no_formula_is_left(markup):
     assert mentions(f"<p>{markup}</p>") == []
 
 
-@pytest.mark.parametrize("alt", ["", "equation 3", "$a = b + ...\n...+ z$"])
+@pytest.mark.parametrize("alt", ["", "equation 3", "A equals pi r squared", "$a = b + ...\n...+ z$"])
 def test_a_picture_without_its_whole_source_is_left_for_the_reader(alt):
     (mention,) = mentions(f'<div class="math"><img src="one.png" alt="{alt}"></div>')
     assert (mention.latex, mention.picture) == (None, "one.png")
