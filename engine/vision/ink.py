@@ -13,6 +13,7 @@ INKED = 72  # low enough that Computer Modern's hairlines hold together at 10 pi
 # Three passes cover a square of 27 pixels. Anything thicker is background: a side bar, a box, a shadow.
 REACHES = (1, 3, 9)
 FAINTEST = 24  # less contrast than this is an empty picture
+PANEL_CONTRAST, NARROWEST_PANEL, MOST_PANELS = 120, 150, 40
 NEIGHBOURS = np.ones((3, 3), bool)
 
 
@@ -22,6 +23,9 @@ def ink_of(image: Image.Image) -> Ink:
     if dark_theme:
         grey, paper = ~grey, 255 - paper
     background = _spread(_spread(grey, np.maximum), np.minimum)
+    if even and background.min() < paper - PANEL_CONTRAST:
+        grey = _with_panels_turned(grey, background, paper)
+        background = _spread(_spread(grey, np.maximum), np.minimum)
     if even:  # JPEG's and resampling's halos are lighter than the paper
         depth = np.maximum(np.minimum(background, paper), grey) - grey
     else:  # light multiplies, so ink in a shadow is still black. The limit spares a dark desk.
@@ -66,6 +70,28 @@ def _paper(grey: Ink) -> tuple[int, bool, bool]:
     # On a screen the paper is one exact shade; in a photograph it never is.
     even = (np.abs(sample.astype(np.int16) - paper) <= 1).mean() > 0.3
     return paper, lighter, bool(even)
+
+
+def _with_panels_turned(grey: Ink, background: Ink, paper: int) -> Ink:
+    """Puts a panel of the other theme, such as a white snip in a dark chat, on the page's own paper."""
+    regions, _ = ndimage.label(grey < paper - PANEL_CONTRAST)
+    places = ndimage.find_objects(regions)
+    grey = grey.copy()
+    solid = np.bincount(regions[background < paper - PANEL_CONTRAST])
+    for number in (-solid).argsort()[: min(np.count_nonzero(solid), MOST_PANELS)]:
+        place = places[number - 1]
+        own = regions[place] == number
+        shades = np.bincount(grey[place][own], minlength=256)
+        shade = int(shades.argmax())
+        # A side bar holds only links, and a photograph has no one shade.
+        if own.shape[1] < max(NARROWEST_PANEL, len(own) / 2) or shades[shade] < 0.5 * own.size:
+            continue
+        filled = np.pad(own * np.uint8(255), sum(REACHES))
+        filled = _spread(_spread(filled, np.maximum), np.minimum)
+        inside = ndimage.minimum_filter(filled, 5)[(slice(sum(REACHES), -sum(REACHES)),) * 2] > 0
+        turned = np.interp(np.arange(256), (shade, 255), (paper, 0)).astype(np.uint8).take(grey[place])
+        grey[place] = np.where(inside, turned, np.where(own, paper, grey[place]))
+    return grey
 
 
 def _spread(grey: Ink, keep: np.ufunc) -> Ink:

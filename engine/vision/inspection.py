@@ -10,7 +10,7 @@ from engine.notation.layout import Fraction, Root, Row, Scripts, walk
 from engine.values import Box
 from engine.vision.classifier import Chances, chance_of_maths, classify
 from engine.vision.conditions import Verdict, measure
-from engine.vision.ink import blots, glyph_size
+from engine.vision.ink import Ink, blots, glyph_size
 from engine.vision.intake import Sheet, take_in
 from engine.vision.page import around, find_formulas, lines_of
 from engine.vision.reader import Reading, read_formulas
@@ -21,6 +21,9 @@ from engine.vision.surroundings import (
     is_sentence,
     is_wordy,
     longest_maths,
+    maths_in_paragraph,
+    without_caption,
+    without_mark,
     without_number,
 )
 
@@ -87,6 +90,9 @@ def inspect_sheet(sheet: Sheet) -> Inspection:
         for formula in _read_boxes(sheet, [layout.inline], in_line=True):
             if (measures := measure(formula.row)).relations or measures.width > 3:
                 return Inspection(False, "a line of text with maths in it", formulas=(formula,))
+    if whole and (row := maths_in_paragraph(whole.row)):
+        formula = replace(whole, row=row, verdict=measure(row).verdict)
+        return Inspection(False, "text with maths in it", formulas=(formula,))
     if whole and (whole.sure or not is_sentence(whole.row)):
         return _one_formula(whole)
     if chances[Verdict.NOT_MATHS] > chances[Verdict.TEXT]:
@@ -157,7 +163,7 @@ def _stands_alone(sheet: Sheet, box: Box) -> bool:
 
 def _read_whole(sheet: Sheet, chances: Chances) -> SeenFormula:
     [reading] = read_formulas([sheet.ink])
-    return _judged(sheet.in_file(sheet.whole), reading, chances)
+    return _judged(sheet.in_file(sheet.whole), sheet.ink, reading, chances)
 
 
 def _read_boxes(
@@ -176,7 +182,7 @@ def _read_boxes(
             continue
         if _is_maths(reading.row, reading.confidence, chance_of_maths(chances)):
             cut_off, at_margin = on_page and bool((edges == box).any()), on_page and box[2] >= margin
-            formulas.append(_judged(box, reading, chances, cut_off=cut_off, at_margin=at_margin))
+            formulas.append(_judged(box, ink, reading, chances, cut_off=cut_off, at_margin=at_margin))
     return formulas
 
 
@@ -197,10 +203,11 @@ def _has_limits(row: Row) -> bool:
 
 
 def _judged(
-    box: Box, reading: Reading, chances: Chances, *, cut_off: bool = False, at_margin: bool = False
+    box: Box, ink: Ink, reading: Reading, chances: Chances, *, cut_off: bool = False, at_margin: bool = False
 ) -> SeenFormula:
     """A formula that runs off the page's edge may be read rightly and still be only part of itself."""
-    reading = replace(reading, row=without_number(reading.row, at_margin=at_margin))
+    row = without_mark(without_caption(reading.row), ink)
+    reading = replace(reading, row=without_number(row, at_margin=at_margin))
     verdict = _verdict(reading, chances)
     return SeenFormula(box, verdict, reading.row, reading.confidence, reading.sure and not cut_off)
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from engine.values import Box
+from engine.vision.grids import rules_of, without_rules
 from engine.vision.ink import INKED, Ink, resize
 from engine.vision.intake import Sheet, without_stray_rule
 from engine.vision.network import MARGIN, run_network
@@ -43,7 +44,8 @@ def page_scale(sheet: Sheet) -> float:
 
 def find_formulas(sheet: Sheet) -> PageLayout:
     scale = page_scale(sheet)
-    marks = run_network("layout", resize(sheet.ink, scale))
+    rules = rules_of(sheet)
+    marks = run_network("layout", resize(without_rules(sheet.ink, rules), scale))
     cells = (sheet.blots * scale + MARGIN) / STRIDE
     displayed = _boxes(sheet, cells, marks[..., DISPLAYED])
     columns = _in_columns(displayed, sheet)
@@ -51,7 +53,8 @@ def find_formulas(sheet: Sheet) -> PageLayout:
         box for column in columns for box in _from_top(_joined(column, WIDEST_SPACE * sheet.glyph_size))
     )
     completed = (_completed(box, sheet) for box in joined)
-    displayed = [without_stray_rule(sheet.ink, box) for box in completed if box]
+    in_cells = (part for box in completed if box for part in _between_rules(box, rules, sheet))
+    displayed = [without_stray_rule(sheet.ink, box) for box in in_cells]
     # Only a lone line is searched for maths among its words. On a page, that is not a formula.
     inline = _boxes(sheet, cells, 1 - marks[..., 0]) if _is_one_line(sheet) else []
     return PageLayout(displayed, _with_context(inline, sheet))
@@ -61,6 +64,16 @@ def lines_of(box: Box, sheet: Sheet) -> list[Box]:
     """A box cut where a blank band runs across it that is wider than those in fractions and limits."""
     inside = _blots_in(box, sheet)
     return _parted(inside, 1, 0.8 * sheet.glyph_size) if len(inside) else [box]
+
+
+def _between_rules(box: Box, rules: list[Box], sheet: Sheet) -> list[Box]:
+    """A formula stays in its cell of a table."""
+    walls = sorted(r[0] for r in rules if box[0] < r[0] < r[2] < box[2] and r[1] <= box[1] < box[3] <= r[3])
+    if not walls:
+        return [box]
+    inside = _blots_in(box, sheet)
+    cells = np.searchsorted(walls, inside[:, 0])
+    return [around(inside[cells == cell]) for cell in np.unique(cells)]
 
 
 def _blots_in(box: Box, sheet: Sheet) -> NDArray[np.int64]:

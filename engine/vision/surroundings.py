@@ -1,14 +1,23 @@
-"""Tells the words and the equation number that were read along with a formula from the formula itself."""
+"""Tells the words and the numbering that were read along with a formula from the formula itself."""
 
 import re
+from itertools import pairwise
 
-from engine.notation.layout import Fenced, Node, Row, Space, Symbol
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from engine.notation.brackets import sign_of, trimmed
+from engine.notation.layout import Fenced, Node, Row, Space, Symbol, Table
 from engine.notation.words import CONNECTIVES, FUNCTIONS, is_word
 from engine.notation.write_text import write_text
 from engine.vision.conditions import RELATION_SIGNS, measure, unfolded
+from engine.vision.ink import INKED, Ink
 
 _JOINING_SIGNS = RELATION_SIGNS | set("+×⋅/")
 _EXERCISE_NUMBER = re.compile(r"\(?\w{1,3}[.)]")
+_WORD_SPACE = 0.17  # of a digit's height: what is left of one before an overhanging italic y
+_LIST_MARK = re.compile(r"\(?(?:[1-9]\d{0,2}|[a-h]|i{1,3}|iv|vi{1,3})[.)]|[∙·•]")
 _EQUATION_NUMBER = re.compile(r"\d+(\.\d+)*[a-z]?")
 
 
@@ -75,6 +84,65 @@ def longest_maths(row: Row) -> Row:
         else:
             runs[-1] += (node,)
     return max(runs, key=lambda run: measure(run).width)
+
+
+def maths_in_paragraph(row: Row) -> Row:
+    """The longest relation, if the row is a few lines of prose."""
+    is_paragraph = measure(row).lines > 1 and is_sentence(row) and is_wordy(row)
+    maths = longest_maths(unfolded(row)) if is_paragraph else ()
+    return maths if measure(maths).relations else ()
+
+
+def without_mark(row: Row, ink: Ink) -> Row:
+    """Without a leading `2.`, `(a)` or bullet. The reader sees no space, so `2. 5x` would be 2.5x."""
+    match row:
+        case [Symbol(text, "number"), *rest] if "." in text:
+            number, _, digits = text.partition(".")
+            mark, rest = f"{number}.", [Symbol(digits, "number"), *rest]
+        case [Symbol(text), Symbol("." | "," | ")" as end), *rest]:
+            mark = text + end.replace(",", ".")
+        case [Fenced("(", _, ")") | Symbol("∙" | "·" | "•") as first, *rest]:
+            mark = write_text((first,)).replace(" ", "")
+        case _:
+            return row
+    rest = trimmed(rest)
+    leading = "∑∫∂∇" if mark[-1] == ")" else "∑∫∂∇−"  # in `(2) − x` the mark may be a term
+    opens_formula = rest and sign_of(rest[0]) in leading and measure(tuple(rest)).relations
+    return tuple(rest) if opens_formula and _LIST_MARK.fullmatch(mark) and _is_set_apart(mark, ink) else row
+
+
+def _is_set_apart(mark: str, ink: Ink) -> bool:
+    """Whether the mark's last glyph has a word's space more after it than before it."""
+    inked = ink >= INKED
+    runs = [run for (run,) in ndimage.find_objects(ndimage.label(inked.any(axis=0))[0])]
+    before = 0
+    for last, following in pairwise(runs[: len(mark) + 1]):  # fewer, where glyphs touch
+        height, gap = _height(inked[:, : last.stop]), following.start - last.stop
+        fits = mark[-1] != "." or _height(inked[:, last]) < 0.45 * height
+        if fits and gap - before > _WORD_SPACE * height:
+            return True
+        before = gap
+    return False
+
+
+def _height(inked: NDArray[np.bool_]) -> int:
+    return int(np.ptp(np.flatnonzero(inked.any(axis=1)))) + 1
+
+
+def without_caption(row: Row) -> Row:
+    """Without a title above it or a remark below it, read as a line of the display."""
+    match row:
+        case [Table(rows, "aligned")] if measure(row).relations:
+            lines = [sum(cells, ()) for cells in rows]
+            start = _is_caption(lines[0], lines[0][-1:] + lines[1][:1])
+            end = len(lines) - _is_caption(lines[-1], lines[-2][-1:] + lines[-1][:1])
+            return lines[start] if end - start == 1 else (Table(rows[start:end], "aligned"),)
+    return row
+
+
+def _is_caption(line: Row, seam: Row) -> bool:
+    tied = any(sign_of(node) in _JOINING_SIGNS | {"−"} for node in seam)
+    return is_wordy(line) and not tied and not any(sign_of(node) in RELATION_SIGNS for node in line)
 
 
 def without_number(row: Row, *, at_margin: bool) -> Row:

@@ -181,7 +181,9 @@ def _with_prose(nodes: list[Node]) -> list[Node]:
     for are_words, group in groupby(nodes, _is_word):
         run = list(group)
         text = " ".join(node.text for node in run if isinstance(node, Symbol))
-        if are_words and (len(run) > 1 or (text in CONNECTIVES and (len(nodes) > 1 or len(text) > 3))):
+        if text in CONNECTIVES and len(text) == 2 and joined and sign_of(joined[-1]) in ("+", "−"):
+            run = [Symbol(letter, "letter") for letter in text]  # `v = u + at` in upright type
+        elif are_words and (len(run) > 1 or (text in CONNECTIVES and (len(nodes) > 1 or len(text) > 3))):
             run = [Space(_WORD_SPACE), Symbol(text, "text"), Space(_WORD_SPACE)]
         joined += run
     return joined

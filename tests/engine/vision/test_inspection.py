@@ -73,6 +73,22 @@ async def test_a_dark_desk_around_the_paper_is_not_taken_for_a_dark_theme():
     assert formula.annotation.labels[0].name == "Quadratic formula"
 
 
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("2\\. $5 x + 3 = 8$", "5x+3=8"),
+        ("$2.5 x + 3 = 8$", "2.5x+3=8"),
+        ("(a) $y = m x + b$", "y=mx+b"),
+        ("$(2)(x + 1) = 8$", "(2)(x+1)=8"),
+        ('$ E = m c^2 \\ "the energy of a body" $', "E=mc²"),
+        ("$upright(v = u + a t)$", "v=u+at"),
+    ],
+)
+async def test_a_list_mark_or_a_caption_is_no_part_of_the_formula(markup, text):
+    [formula] = (await inspect(typeset(markup, pixels_per_em=32))).formulas
+    assert plain(formula) == text
+
+
 async def test_a_slip_is_read_as_it_stands():
     [formula] = (await inspect(typeset(QUADRATIC.replace("- 4", "+ 4")))).formulas
     assert "+4ac" in plain(formula)
@@ -168,6 +184,21 @@ async def test_a_display_is_boxed_whole(display):
     assert [formula.box for formula in (await inspect(page(**options))).formulas] == [
         pytest.approx(true_box(number, **options), abs=2) for number in range(2)
     ]
+
+
+@pytest.mark.parametrize("dark", [False, True])
+async def test_a_display_in_a_panel_of_the_other_theme_is_found(dark):
+    panel = f"#block(fill: luma(30), inset: 14pt, width: 100%, text(fill: white)[{QUADRATIC}])"
+    picture = typeset(f"{PROSE * 2}\n{panel}\n{PROSE * 2}", width="260pt", margin="15pt", pixels_per_em=24)
+    [formula] = (await inspect(ImageOps.invert(picture) if dark else picture)).formulas
+    assert formula.annotation.labels[0].name == "Quadratic formula"
+
+
+async def test_the_formulas_of_a_ruled_sheet_are_found_without_their_names():
+    cells = f"[Right triangles], [$ {DISPLAYS[0]} $], [Roots of a quadratic], [{QUADRATIC}]"
+    sheet = f"== Formula sheet\n#table(columns: 2, inset: 9pt, align: horizon, {cells})"
+    formulas = (await inspect(typeset(sheet, width="260pt", margin="15pt", pixels_per_em=32))).formulas
+    assert [plain(formula)[:2] for formula in formulas] == ["a²", "x="]
 
 
 async def test_level_displays_in_two_columns_stay_apart():

@@ -2,7 +2,7 @@ import pytest
 
 from engine.notation.latex import read_latex
 from engine.notation.write_text import write_text
-from engine.vision.surroundings import goes_on, is_scrap, is_sentence, without_number
+from engine.vision.surroundings import goes_on, is_scrap, is_sentence, maths_in_paragraph, without_number
 
 
 @pytest.mark.parametrize(
@@ -24,6 +24,12 @@ def test_only_an_equation_number_is_dropped(latex, at_margin, kept):
 def test_a_formula_that_opens_with_a_name_is_no_sentence(latex):
     assert not is_sentence(read_latex(latex) if latex else ())
     assert is_sentence(read_latex(rf"\text{{It follows that }}y={latex}"))
+
+
+def test_the_relation_is_picked_out_of_two_lines_of_prose():
+    lines = read_latex(r"\text{A ball is dropped. Using }v^2=u^2+\\2gh\text{ find its final speed}")
+    assert write_text(maths_in_paragraph(lines)) == write_text(read_latex("v^2=u^2+2gh"))
+    assert maths_in_paragraph(read_latex(r"v=u+gt\\s=ut")) == ()
 
 
 @pytest.mark.parametrize(
