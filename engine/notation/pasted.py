@@ -41,7 +41,7 @@ _REWRITES: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"\\frac\(([^()]{1,200})\)\(([^()]{1,200})\)": r"\\frac{\1}{\2}",
     r"(?<=P\()([A-F]['’]?) ?[Uu] ?(?=[A-F]['’]?\))": r"\1∪",
     r"(?<=P\()([A-F]['’]?) ?n ?(?=[A-F]['’]?\))": r"\1∩",
-    r"\b([A-Z])\.([A-Z])\.(?= ?=)": r"\1\2",
+    r"\b([A-Z])\.([A-Z])\.?(?= ?=(?!.{0,80}(?:\1|\2).{0,80}cos| ?0$))": r"\1\2",
     # Scripts that were flattened, where nothing else can be meant
     r"\b(sin|cos|tan)[-−]1(?= ?[(A-Za-zθ])": r"\1^(-1)",
     r"(?<=\d [×x] 10)[-−](\d{1,2})\b(?! ?= ?\d+$)": r"^(-\1)",

@@ -12,6 +12,7 @@ from engine.notation.limits import MAX_DEPTH, bounded_recursion, check_length, t
 from engine.notation.spoken import with_limits_as_scripts
 from engine.notation.typed_fractions import FACTORS, bare, joined, starts_differential, with_fractions
 from engine.notation.typed_tokens import Token, tokenize
+from engine.notation.typed_units import with_scales_as_letters
 
 _MATRIX = re.compile(r"\[\s*\[[^\[\]]*\](?:\s*,\s*\[[^\[\]]*\])+\s*\]")
 _SPACED_SIGN = re.compile(r" [-+−] ")
@@ -20,6 +21,7 @@ _FLATTENED = (
     "A fraction or a power seems to have been split over lines in copying. "
     "Type it with / and ^, or send a picture. It breaks"
 )
+_INVERSE_SQUARE = re.compile(r"([A-Za-z])1 ?\*? ?\1[2]\)? ?/ ?(?!\1)[rd]2\b")  # `Gm1m2/r2`
 _LETTER_AND_DIGITS = re.compile(r"(?<!log)(?<!sin|cos|tan)(?<=[^\W\d_])\d+")
 
 
@@ -27,7 +29,7 @@ def read_typed(source: str) -> Row:
     """LaTeX commands may stand among the typed text."""
     check_length(source)
     with bounded_recursion():
-        latex = _Parser(with_limits_as_scripts(source)).formula()
+        latex = _Parser(with_limits_as_scripts(with_scales_as_letters(source))).formula()
     try:
         return read_latex(latex)
     except UnreadableFormulaError:
@@ -54,9 +56,10 @@ class _Parser:
         self._index = 0
         self._depth = 0
         # Pasting loses superscripts: in `a2 + b2` the digits are powers, but beside an `x1` they are indices.
-        self._digits_are_powers = set(_LETTER_AND_DIGITS.findall(source)) <= {"2", "3"} and not (
-            "^" in source or "**" in source or "²" in source
-        )
+        has_powers = "^" in source or "**" in source or "²" in source
+        self._digits_are_powers = set(_LETTER_AND_DIGITS.findall(source)) <= {"2", "3"} and not has_powers
+        inverse_square = None if has_powers else _INVERSE_SQUARE.search(source)
+        self._square_at = inverse_square and inverse_square.end() - 1
         self._spaces_signs = bool(_SPACED_SIGN.search(source))
 
     def formula(self) -> str:
@@ -198,8 +201,8 @@ class _Parser:
         token, following = self._peek(), self._peek(1)
         if token is None or (base.kind == "sign" and token.kind != "script" and written not in ("|", "‖")):
             return ""
-        if token.kind == "postfix":  # The ° of `9/5 °C` belongs to the C.
-            return "" if token.latex == "°" and token.spaced else self._take().latex
+        if token.kind == "postfix":
+            return self._take().latex
         if token.kind == "script":
             self._take()
             return f"{token.latex}{{{self._script_argument(token, written)}}}"
@@ -207,6 +210,7 @@ class _Parser:
             return ""
         if token.kind == "number" and base.latex == written and base.kind in ("letter", "word"):
             is_power = self._digits_are_powers and base.kind == "letter" and written.islower()
+            is_power |= token.position == self._square_at
             return f"{'^' if is_power else '_'}{{{self._take().latex}}}"
         if self._digits_are_powers and token.latex in ("2", "3") and _lost_its_power(base, following):
             return f"^{self._take().latex}"

@@ -20,6 +20,7 @@ from engine.notation.characters import (
 )
 from engine.notation.latex import read_latex
 from engine.notation.layout import Symbol
+from engine.notation.typed_units import find_units
 from engine.notation.words import CONNECTIVES, FILLERS, FUNCTIONS, ONLY_BEFORE_BRACKETS, is_word, split_run
 
 # A wrapper, such as `sqrt`, puts an argument into its LaTeX at each `#`. A big operator is `∑`, `∫` or `lim`.
@@ -78,6 +79,7 @@ _TOKEN = re.compile(
     r"|(?<![\w.)])\.[0-9]+)"
     r"(?:[eE](?P<exponent>[-+−]?[0-9]{1,3})(?![\w.])"
     r"|(?P<cross>\s*[xX]\s*(?=10\s*(?:[\^⁰¹²³⁴-⁻]|\*\*))| +x +(?=\d)))?"
+    r"|(?P<dot>(?<=[A-Za-z)|\d])\.(?=[A-Za-z(|\\]))"
     r"|(?P<member>(?<=\w )in(?= [A-Zℕℤℚℝℂ\[({]))"
     rf"|(?P<run>[A-Za-zÀ-ÖØ-öø-ÿ]+(?![\u0300-\u036f\u20d0-\u20ff])|[{WORDY_SCRIPTS}]+)"
     rf"|(?<![\w)])(?P<degree>[{_RAISED}]{{1,4}})√"
@@ -91,6 +93,8 @@ _GLUED = re.compile(
 )
 _ACCENTED = re.compile(r"([A-Za-gi-z]|theta|beta|mu|sigma)(bar|hat|dot|ddot)")
 _INCREMENT = re.compile(r"delta ?[A-Za-z](?![A-Za-z])")
+_SUM_TO_N = re.compile(r"[SUT]n ?=.{0,80}n")
+_LABELLED = re.compile(r"([A-Z]|v)(net|max|min|avg|rms|eff|tot|total|out|(?<=V)in)")
 _SUM = re.compile(r"sum|[Σ∑]")
 
 
@@ -98,7 +102,14 @@ def tokenize(source: str) -> list[Token]:
     tokens: list[Token] = []
     spaced = False
     has_sum, has_bar = bool(_SUM.search(source)), "|" in source
+    units, done = find_units(source), 0
     for match in _TOKEN.finditer(source):
+        if match.start() in units:
+            done, unit = units[match.start()]
+            tokens.append(Token("postfix", unit, match.start()))
+        if match.start() < done:
+            spaced = False
+            continue
         if match["skip"] or plain(match[0][0])[0] == "":
             spaced |= match[0].isspace() or match[0] in ("\\,", "\\;", "\\ ")
             continue
@@ -118,11 +129,10 @@ def _is_cross(tokens: list[Token], index: int) -> bool:
     if not 0 < index < len(tokens) - 1:
         return False
     before, cross, after = tokens[index - 1 : index + 2]
-    between = before.kind in ("letter", "word", "number", "close") and after.kind in (
-        "letter",
-        "word",
-        "number",
-    )
+    operands = "letter", "word", "number"
+    between = (
+        before.kind in (*operands, "close") or before.latex.startswith("\\,")
+    ) and after.kind in operands
     return between and cross.spaced and after.spaced and after.latex not in ("y", "z", "e")
 
 
@@ -142,8 +152,8 @@ def _pieces(match: re.Match[str], *, has_sum: bool) -> Iterator[tuple[Kind, str]
         yield "postfix", f"{'^' if match['raised'] else '_'}{{{''.join(small[c] for c in text)}}}"
     elif match["degree"]:
         yield "wrapper", rf"\sqrt[{''.join(SUPERSCRIPTS[c] for c in match['degree'])}]{{#}}"
-    elif match["member"]:
-        yield "sign", "∈"
+    elif match["member"] or match["dot"]:
+        yield "sign", "∈" if match["member"] else "·"
     elif match["power"]:
         yield "script", "^"
     elif text == "!=" and _is_factorial(match):
@@ -161,6 +171,8 @@ def _letters(match: re.Match[str], *, has_sum: bool) -> Iterator[tuple[Kind, str
     text = match[0]
     if has_sum and re.fullmatch("[xywfXY]i", text):  # An indexed x, and no Greek letter.
         yield "operand", f"{text[0]}_i"
+    elif _is_term_of_sequence(text, match.string):
+        yield "operand", f"{text[0]}_n"
     elif _INCREMENT.match(match.string, match.start()):
         yield from (("letter", letter) for letter in "Δ" + text[5:])
     elif text in ONLY_BEFORE_BRACKETS and not match.string.startswith(("(", "["), match.end()):
@@ -169,6 +181,13 @@ def _letters(match: re.Match[str], *, has_sum: bool) -> Iterator[tuple[Kind, str
         yield _CALLS[text]
     else:
         yield from _run(text)
+
+
+def _is_term_of_sequence(run: str, source: str) -> bool:
+    """`an` beside an `a1`, and the `Sn` of `Sn = n/2(a+l)`."""
+    if len(run) != 2 or run[1] != "n" or run[0] not in "aubtSUT":
+        return False
+    return f"{run[0]}1" in source or (source.startswith(run) and bool(_SUM_TO_N.match(source)))
 
 
 def _is_factorial(match: re.Match[str]) -> bool:
@@ -189,6 +208,8 @@ def _run(run: str) -> tuple[tuple[Kind, str], ...]:
         return (("sign", _SIGNS[run]),)
     if run not in FILLERS and (accented := _ACCENTED.fullmatch(run)):
         return (("operand", rf"\{accented[2]}{{{GREEK.get(accented[1], accented[1])}}}"),)
+    if labelled := _LABELLED.fullmatch(run):
+        return (("operand", rf"{labelled[1]}_{{\mathrm{{{labelled[2]}}}}}"),)
     if not run.isascii() or run == "of":
         return (("word", rf"\textit{{{run}}}"),)
     pieces = _GLUED.split(run)
