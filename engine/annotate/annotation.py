@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from engine.annotate.finding import Finding
+from engine.annotate.finding import Finding, leaves_of
 from engine.annotate.index import Index, load_index
-from engine.annotate.marks import part_mark, slip_marks
+from engine.annotate.marks import part_mark, slip_marks, stretch
 from engine.annotate.names import find_names
 from engine.notation.layout import Row, Symbol, walk
 from engine.notation.limits import bounded_recursion
@@ -53,7 +53,7 @@ def annotate_with(
 
 
 def _label(finding: Finding, row: Row, number: int | None, sure: bool) -> Label:
-    written = row if finding.whole else _written(finding)
+    written = row if finding.whole else _written(finding, row)
     return Label(
         name=finding.name,
         concept=finding.concept.name,
@@ -69,8 +69,11 @@ def _label(finding: Finding, row: Row, number: int | None, sure: bool) -> Label:
     )
 
 
-def _written(part: Finding) -> Row:
+def _written(part: Finding, row: Row) -> Row:
     place = part.places[0]
+    has_inverse = any(base.op == "transpose" and n < 0 for base, n in (f.as_power for f in place.factors))
+    if has_inverse and not place.verbatim and (leaves := leaves_of([place])):
+        return stretch(row, leaves)  # put together from its factors, (XᵀX)⁻¹ would be a division
     return place.source if place.op in ("=", "<", "≤") and place.source else write_term(place)
 
 

@@ -17,6 +17,7 @@ from engine.annotate.evidence import (
     letter_worth,
     structure_weight,
 )
+from engine.annotate.nature import Nature, nature_of
 from engine.annotate.pattern import Kind, Pattern, Use, Variable, is_relation, kind_of
 from engine.catalogue.concept import Concept, Quantity
 from engine.errors import CatalogueError, EngineError
@@ -73,6 +74,12 @@ class Compiler:
         )
         return [*strongest.values(), *mistaken]
 
+    def natures(self) -> Iterator[Nature]:
+        for example in self._concept.examples:
+            if not (nature := nature_of(self.claims(example)[0])):
+                raise self._mistake(f"the example {example} is no equation in one unknown")
+            yield nature
+
     def claims(self, latex: str) -> list[Term]:
         """What a form says, with `r × F` both as a cross product and as a plain one."""
         try:
@@ -123,6 +130,8 @@ class Compiler:
             rearranged = self._pattern("cleared", normal, uses, roles)
             # Multiplying out repeats letters, which is no new evidence.
             yield rearranged.strengthened(min(0, written.structure - rearranged.structure) - REARRANGED)
+        if self._concept.examples and not self._concept.general:
+            return  # one side of a kind of equation is no such equation
         is_definition = uses.get(term.args[0].key) == "subject"
         # One side of a curve's equation is not the curve.
         is_locus = term.args[1].value is not None or {"'x", "'y"} <= written.variables.keys()

@@ -27,6 +27,9 @@ def is_confirmed(match: Match) -> bool:
         return False
     if pattern.general:
         return True
+    heads = {key: term for key, term in match.state.bindings.items() if pattern.variables[key].use == "head"}
+    if 0 in agreements(pattern, heads):
+        return False  # with φ for its σ, it is no gate
     shares = [
         _AGREEING_PAIR * (not pattern.physical) if share is None else share
         for share in agreements(pattern, match.state.bindings)

@@ -27,6 +27,10 @@ def features(term: Term) -> Counter[str]:
             # Forms leave such arguments out where they can, so f(x) must lie near f.
             found.append("call")
             pending.append((parent, node.args[0]))
+        elif node.op == "index" and node.spelling:
+            # A recurrence runs from n to n + 1 or from n − 1 to n, so its steps must not count.
+            found.append("index")
+            pending.append((parent, node.args[0]))
         elif node.op == "letter" and node.spelling:
             stem = f"'{node.spelling.stem}"
             found.append(stem)

@@ -16,6 +16,7 @@ import numpy as np
 from engine.annotate import lsi
 from engine.annotate.compiler import Compiler
 from engine.annotate.features import features, structure_features
+from engine.annotate.nature import Nature
 from engine.annotate.pattern import Kind
 from engine.annotate.shelf import Shelf
 from engine.cache import cache_folder
@@ -28,13 +29,17 @@ _STRUCTURE_DIMENSIONS = 64
 
 @dataclass(frozen=True)
 class Index:
-    """`words` are the names of several letters that the catalogue knows, such as KE."""
+    """`words` are the names of several letters that the catalogue knows, such as KE.
+
+    `natures` gives the concept that has an example of each.
+    """
 
     concepts: Sequence[Concept]
     space: lsi.Space
     structure_space: lsi.Space
     shelves: dict[Kind, Shelf]
     words: frozenset[str]
+    natures: dict[Nature, int]
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -58,6 +63,7 @@ def build_index(concepts: Sequence[Concept]) -> Index:
         structure_space,
         shelves,
         frozenset(word for compiler in compilers for word in compiler.words | compiler.unmarked_subscripts),
+        {nature: number for number, compiler in enumerate(compilers) for nature in compiler.natures()},
     )
 
 

@@ -15,7 +15,10 @@ def part_mark(row: Row, part: Finding, number: int) -> Mark:
 
 
 def slip_marks(row: Row, findings: list[Finding]) -> Iterator[Mark]:
-    for slip in findings[0].match.state.slips if findings and findings[0].match else ():
+    match = findings[0].match if findings else None
+    if match and match.pattern.mistake:  # the left side is what the student started from
+        yield Mark(frozenset(match.target.args[-1].nodes()), None, slip=True)
+    for slip in match.state.slips if match else ():
         nodes = set(slip.found.nodes())
         if "+" in slip.change:  # the plus is what is wrong
             pairs = (pair for siblings in _rows(row) for pair in pairwise(siblings))
@@ -25,6 +28,14 @@ def slip_marks(row: Row, findings: list[Finding]) -> Iterator[Mark]:
                 if sign(before) == "+" and after in nodes and before not in nodes
             }
         yield Mark(frozenset(nodes), None, slip=True)
+
+
+def stretch(row: Row, leaves: frozenset[Node]) -> Row:
+    """The shortest run of neighbouring nodes that holds all the leaves."""
+    holders = [place for place, node in enumerate(row) if not leaves.isdisjoint(walk((node,)))]
+    run = row[holders[0] : holders[-1] + 1]
+    inner = (inner for inner in rows_of(run[0]) if len(run) == 1 and leaves <= set(walk(inner)))
+    return next((stretch(within, leaves) for within in inner), run)
 
 
 def _around(row: Row, place: Term) -> set[Node]:

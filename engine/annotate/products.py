@@ -257,7 +257,10 @@ class Product:
     def _cost_of_leaving(self, spare: tuple[Term, ...]) -> float:
         """Letters that stand together, as the πr² of πr²h, were more likely meant together."""
         taken = "".join("-x"[factor not in spare] for factor in self._target.factors if factor.value is None)
-        return _SCATTERED * ("-" in taken.strip("-")) + _FROM_A_LONG_PRODUCT * max(0, taken.count("-") - 2)
+        is_scattered = "-" in taken.strip("-")
+        if is_scattered and any(factor.op == "transpose" for factor in self._pattern.factors):
+            return math.inf  # matrices keep their order, so XᵀVX holds no XᵀX
+        return _SCATTERED * is_scattered + _FROM_A_LONG_PRODUCT * max(0, taken.count("-") - 2)
 
 
 @lru_cache(maxsize=PLANS_KEPT)

@@ -9,7 +9,7 @@ from itertools import chain, permutations
 from typing import NamedTuple
 
 from engine.annotate.binding import binding_cost, least_cost, repetition_cost, stems_of
-from engine.annotate.evidence import SLIP, USUAL_ALTERNATIVES, own_weight
+from engine.annotate.evidence import SLIP, USUAL_ALTERNATIVES, own_weight, structure_weight
 from engine.annotate.pattern import Pattern, is_relation
 from engine.annotate.products import Product, same_number
 from engine.annotate.state import Budget, Slip, State
@@ -314,8 +314,8 @@ def _unsaid(pattern: Term, target: Term) -> float:
     """The cost of an argument that one of the two leaves out, such as a limit or a base."""
     if pattern.op == target.op:
         return 0
-    if pattern.value is not None:
-        return own_weight(pattern)
+    if pattern.value is not None or "∞" in pattern.key:
+        return structure_weight(pattern)
     return _UNSAID_LETTER if pattern.op in ("letter", "e") else _TRIFLE
 
 

@@ -7,6 +7,8 @@ from engine.notation.layout import Fenced, Scripts, Symbol
 from engine.notation.meaning.term import Term
 from engine.notation.meaning.tokens import core
 
+_VARIABLES = frozenset({"'x", "'t"})
+
 
 def is_written_as(notation: Pattern, target: Term) -> bool:
     """Whether the target has this very sign. `E(r)` is no expectation, nor `Hₙ(x)` an entropy.
@@ -46,6 +48,8 @@ def is_entangled(pattern: Pattern, state: State) -> bool:
             held = (letters[node.key] for node in term.walk() if node.key in letters)
             if not all(_may_hold(pattern, variable, other) for other in held):
                 return True
+    if pattern.general and "derivative" in pattern.term.key and _confuses_what_varies(pattern, state):
+        return True
     is_fixed = {
         term.value is not None
         for variable, term in bound
@@ -55,6 +59,21 @@ def is_entangled(pattern: Pattern, state: State) -> bool:
         return True
     spare = state.spare if pattern.kind == "sum" and not pattern.on_sight else ()
     return any(node.key in letters for term in spare for node in term.walk())
+
+
+def _confuses_what_varies(pattern: Pattern, state: State) -> bool:
+    """x²y″ + y = 0 has no constant coefficients, though it names no variable. Nor is f(0) a function."""
+    varying = {part.key for node in pattern.term.walk() if node.op == "derivative" for part in node.walk()}
+    functions = [term for key, term in state.bindings.items() if key in varying]
+    if any(term.op == "call" and not term.args[-1].has_letters for term in functions):
+        return True
+    variables = _VARIABLES - {term.key for term in functions}
+    return any(
+        node.key in variables
+        for key, term in state.bindings.items()
+        if pattern.variables[key].use == "quantity" and key not in varying | _VARIABLES
+        for node in term.walk()
+    )
 
 
 def _may_hold(pattern: Pattern, variable: Variable, other: Variable) -> bool:

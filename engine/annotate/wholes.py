@@ -1,13 +1,16 @@
 """Decides what the whole formula is, or resembles."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import permutations
 
 from engine.annotate.binding import agreements
 from engine.annotate.differences import describe_slip, false_arithmetic, swapped_letters
 from engine.annotate.evidence import AMPLE, ENOUGH, REARRANGED, USUAL
 from engine.annotate.finding import Finding, leaves_of
+from engine.annotate.index import Index
+from engine.annotate.nature import nature_of
 from engine.annotate.pattern import is_relation
 from engine.annotate.search import MARGIN, MARGIN_OF_SLIPS, Search
 from engine.annotate.unify import Match
@@ -58,6 +61,10 @@ def _rivals(finding: Finding, first: Finding) -> bool:
         ):
             return False  # working out the numbers is no second formula
         return finding.evidence >= first.evidence - MARGIN
+    if finding.match.pattern.identity and any(
+        (t.value or 0) < 0 for t in finding.match.state.bindings.values()
+    ):
+        return False  # (x + 1)² is no square of a difference
     if finding.match.pattern.kind == "cleared" != first.match.pattern.kind:
         return False
     return finding.evidence >= first.evidence - (MARGIN_OF_SLIPS if first.difference else _TIE)
@@ -74,12 +81,29 @@ def name_by_value(claims: Iterable[Term], parts: Iterable[Finding]) -> list[Find
     return []
 
 
+def name_by_nature(index: Index, claims: Sequence[Term], parts: Iterable[Finding]) -> list[Finding]:
+    """`3(x − 2) = 5x` is a linear equation, though it has no listed form."""
+    claim = claims[0]
+    if (number := index.natures.get(nature_of(claim) or frozenset())) is None:
+        return []
+    calls = (node for reading in claims for node in reading.walk() if node.op == "call")
+    if any(not call.args[-1].has_letters for call in calls if call.source and call.source[0] in claim.source):
+        return []  # B(2) = 6 gives a function's value
+    named = {part.leaves for part in parts if not part.concept.basic}
+    for side, other in permutations(claim.args):
+        if leaves_of([side]) in named and (not other.has_letters or other.op in ("letter", "call")):
+            return []  # πr² = 50 is about a circle
+    return [Finding(index.concepts[number], (claim,), ENOUGH, True)]
+
+
 def _is_worth_showing(match: Match, evidence: float) -> bool:
     """Short of enough evidence, only where every letter is a usual one."""
     if match.pattern.mistake:
         return evidence > ENOUGH
     if match.state.slips and evidence < _LEAST_SHARE_WITH_A_SLIP * match.pattern.ideal:
         return False
+    if match.state.slips and not is_relation(match.target) and len(leaves_of([match.target])) < 3:
+        return False  # a − b is one slip from too much
     shares = agreements(match.pattern, match.state.bindings)
     if match.state.slips and match.pattern.physical and shares.count(0) > (evidence >= AMPLE):
         return False  # a slip and foreign letters too make it another formula

@@ -36,6 +36,7 @@ class Concept:
     field: str
     meaning: str
     forms: tuple[str, ...]
+    examples: tuple[str, ...]
     aliases: tuple[str, ...]
     letters: tuple[Quantity, ...]
     roles: tuple[Role, ...]

@@ -13,8 +13,8 @@ FIELDS = Path(__file__).parent / "fields"
 MAX_NAME_LENGTH = 70
 
 _KEYS = {
-    "meaning": str, "forms": list, "aliases": list, "letters": dict, "roles": list, "mistakes": dict,
-    "article": str, "identity": bool, "general": bool, "basic": bool, "ordered": bool,
+    "meaning": str, "forms": list, "examples": list, "aliases": list, "letters": dict, "roles": list,
+    "mistakes": dict, "article": str, "identity": bool, "general": bool, "basic": bool, "ordered": bool,
 }  # fmt: skip
 _HEADER = re.compile(r"""\s*\[\s*["']?(.+?)["']?\s*\]\s*(?:#.*)?""")
 _MEANING_AND_UNIT = re.compile(r"(.*?)(?:\s+\[([^\[\]]+)\])?", re.DOTALL)
@@ -76,6 +76,7 @@ def _concept(name: str, entry: object, field: str, place: str) -> Concept:
         field=field,
         meaning=entry["meaning"],
         forms=_texts(entry["forms"], "forms"),
+        examples=_texts(entry.get("examples", []), "examples"),
         aliases=_texts(entry.get("aliases", []), "aliases"),
         letters=tuple(_quantity(*item) for item in entry.get("letters", {}).items()),
         roles=tuple(map(_role, entry.get("roles", []))),

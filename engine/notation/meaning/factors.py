@@ -202,8 +202,8 @@ def _is_call(parser: Parser, head: Node, following: Node) -> bool:
         return True
     primed = spelled(scripts(head)[1]).startswith("′")
     is_function = text(symbol) in parser.habits.functions and not scripts(following)[1]  # not in f(x − μ)²
-    likely = primed or is_function or (len(body) == 1 and is_number(body[0]))
-    return likely != parser.flips("calls")
+    at_a_number = len(body) == 1 and is_number(body[0])
+    return (primed and at_a_number) or (primed or is_function or at_a_number) != parser.flips("calls")
 
 
 def _concentration(fenced: Fenced) -> str | None:

@@ -144,9 +144,16 @@ def _statement(parser: Parser, row: Row) -> Statement:
         between = set(signs[left:right]) - {"="} or {"="}
         if len(between) == 1 and UNSAID not in (members[left], members[right]):
             claims.append(relation(between.pop(), members[left], members[right]).at(row, verbatim=False))
-    if signs == ["="] and members[1].op == "cases":  # each case of a definition may be a known formula
-        claims += (Term("=", (members[0], case.args[0]), source=row) for case in members[1].args if case.args)
+    if signs == ["="] and members[1].op == "cases":
+        claims += (Term("=", (members[0], rule), source=row) for rule in _general_cases(members[1]))
     said = [member for member in members if member is not UNSAID]
     if len(said) == 1 or (signs == ["∈"] and not members[0].spelling):
         claims += said[:1]
     return Statement(row, tuple(said), tuple(claims))
+
+
+def _general_cases(cases: Term) -> list[Term]:
+    """Each case of a definition may be a known formula, but one piece of a graph is not the whole."""
+    rules = [case.args[0] for case in cases.args if case.args]
+    pieces = sum({node.key for node in rule.walk() if node.op == "letter"} == {"'x"} for rule in rules)
+    return rules if pieces < 2 else []

@@ -6,6 +6,7 @@ from engine.notation.layout import Fenced, Fraction, Node, Root, Row, Scripts, S
 from engine.notation.meaning.term import UNSAID, Spelling, Term, coefficient, multiply, negate, number, power
 
 _INFIX = {"cross": "×", "dot": "·", "given": "|"}
+_PREFIX = {"grad": "∇", "div": "∇·", "curl": "∇×", "laplacian": "∇²", "d'Alembertian": "□"}
 _MINUS, _PLUS, _TIMES, _COMMA = (Symbol(sign, "operator") for sign in "−+·,")
 
 
@@ -34,6 +35,8 @@ def write_term(term: Term) -> Row:
             )
         case "!", (argument,):
             return _one_node(argument), Symbol("!", "operator")
+        case op, (argument,) if op in _PREFIX:
+            return Symbol(_PREFIX[op], "operator"), *_factor(argument)
         case op, ():
             return (Symbol(op.rpartition(" ")[2], "letter" if op.isalpha() else "operator"),)
         case op, (left, right) if op in _INFIX or not op[0].isalpha():
@@ -61,11 +64,11 @@ def _product(term: Term) -> Row:
         radicand = multiply(power(root, number(2)) for root in roots)
         others = [factor for factor in term.factors if factor not in roots]
         return (*(write_term(multiply(others)) if others else ()), Root(write_term(radicand)))
-    top = [factor for factor in term.factors if factor.as_power[1] > 0]
+    # What was written as A⁻¹ stays so, for a matrix is not divided by.
+    top = [factor for factor in term.factors if factor.as_power[1] > 0 or factor.verbatim]
     bottom = [
         power(base, number(-n)) if n != -1 else base
-        for base, n in (f.as_power for f in term.factors)
-        if n <= 0
+        for base, n in (f.as_power for f in term.factors if f not in top)
     ]
     if not bottom:
         return _juxtaposed(top)

@@ -105,7 +105,8 @@ def test_a_part_is_named_and_numbered(formula, part, text):
         (QUADRATIC.replace("-4ac", "+4ac"), "Quadratic formula", "has −4ac where this has +4ac"),
         ("F = G m_1 m_2 / r", "gravitation", "has 1/r² where this has 1/r"),
         (r"T = 2\pi\sqrt{g/L}", "pendulum", "has 2π√(L/g) where this has 2π√(g/L)"),
-        ("(a+b)^2 = a^2+b^2", "Square of a sum", "has a² + 2ab + b² where this has a² + b²"),
+        ("(a+b)^2 = a^2+b^2", "Square of a sum", "has a middle term: (a + b)² = a² + 2ab + b²"),
+        ("(x+3)^2 = x^2+9", "Square of a sum", "has a middle term: (a + b)² = a² + 2ab + b²"),
         (r"\frac{d}{dx}\cos x = \sin x", "Derivative of cosine", "has −sin x where this has +sin x"),
         (r"\log(a+b) = \log a + \log b", "Product rule for logarithms", "has ab where this has a + b"),
         (r"\Delta x \Delta p \le \hbar/2", "uncertainty", "has the inequality the other way round"),
@@ -131,7 +132,7 @@ def test_a_slip_is_named_and_never_passed_off(formula, name, difference):
 
 
 @pytest.mark.parametrize(
-    "formula", ["y = ab", "a + b = c", "x + 1 = 5", "p = q r / s^2", r"w = \frac12 u z^2", "7 = 2 + 5", "x"]
+    "formula", ["y = ab", "a + b = c", "x + y = z", "p = q r / s^2", r"w = \frac12 u z^2", "7 = 2 + 5", "x"]
 )
 def test_a_generic_shape_claims_nothing(formula):
     assert not [label for label in labels(formula) if label.certainty == "is"]
@@ -208,3 +209,13 @@ def test_what_is_not_understood_costs_only_itself():
 def test_a_part_is_found_in_a_sum_of_200_terms():
     filler = " + ".join(f"{n} y_{{{n}}}" for n in range(2, 200))
     assert "Discriminant" in [label.name for label in labels(rf"\sqrt{{b^2 - 4ac}} + {filler}")]
+
+
+def test_matrices_are_not_reordered_to_find_or_to_show_a_part():
+    assert "Gram matrix" not in [label.name for label in labels(r"s = X^T V X")]
+    assert "(XᵀX)⁻¹Xᵀ" in [label.text for label in labels("w = (X^T X)^{-1} X^T y")]
+
+
+@pytest.mark.parametrize("formula", ["a - b", "a + b", "f(x)"])
+def test_two_symbols_resemble_nothing(formula):
+    assert not wholes(formula)
